@@ -11,6 +11,7 @@ mod inputs;
 mod measure;
 mod requests;
 mod server;
+mod shapes;
 mod table;
 mod transforms;
 
