@@ -26,6 +26,9 @@ const COMPLETIONS: [(&str, &str); 5] = [
     ("zsh", "_irls"),
 ];
 
+/// The crates' licences. While the files are built it stands beside irls's own, where `pyproject.toml` finds it.
+const NOTICES: &str = "LICENSE-THIRD-PARTY";
+
 #[derive(Args)]
 pub struct Options {
     /// The cargo profile to build with. A build that is up to date is reused.
@@ -43,9 +46,11 @@ pub fn run(Options { profile }: Options) -> Result<()> {
         fs::remove_dir_all(&dist)?;
     }
     fs::create_dir_all(&dist)?;
+    fs::write(checkout().join(NOTICES), notices::text()?)?;
     archive(&binary, &dist, &name)?;
     extension(&binary, &platform, &dist.join(format!("{name}.vsix")))?;
     wheel(&profile, &dist)?;
+    fs::remove_file(checkout().join(NOTICES))?;
     for entry in fs::read_dir(&dist)? {
         println!("{}", entry?.path().display());
     }
@@ -73,10 +78,9 @@ fn archive(binary: &Path, dist: &Path, name: &str) -> Result<()> {
     let stage = dist.join(name);
     fs::create_dir_all(stage.join("completions"))?;
     fs::copy(binary, stage.join(format!("irls{EXE_SUFFIX}")))?;
-    for file in ["README.md", "LICENSE-APACHE", "LICENSE-MIT"] {
+    for file in ["README.md", "LICENSE-APACHE", "LICENSE-MIT", NOTICES] {
         fs::copy(checkout().join(file), stage.join(file))?;
     }
-    fs::write(stage.join("THIRD-PARTY-NOTICES"), notices::text()?)?;
     for (shell, file) in COMPLETIONS {
         fs::write(stage.join("completions").join(file), stdout(Command::new(binary).args(["completions", shell]))?)?;
     }
@@ -102,7 +106,9 @@ fn extension(binary: &Path, platform: &str, vsix: &Path) -> Result<()> {
         npm
     };
     stdout(npm().args(["ci", "--no-audit", "--no-fund"]))?;
-    stdout(npm().args(["run", "package", "--", "--target", platform, "--server"]).arg(binary).arg("--out").arg(vsix))?;
+    let mut package = npm();
+    package.args(["run", "package", "--", "--target", platform, "--server"]).arg(binary);
+    stdout(package.arg("--notices").arg(checkout().join(NOTICES)).arg("--out").arg(vsix))?;
     Ok(())
 }
 

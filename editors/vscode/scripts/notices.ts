@@ -12,8 +12,9 @@ const NOTICES: Record<string, string> = {
   ].join("\n"),
 };
 
-export function notices(packages: string[]): string {
-  return packages.map(notice).join(`\n${"-".repeat(80)}\n\n`);
+/** `more` follow those of `packages` as they are. */
+export function notices(packages: string[], more: string[]): string {
+  return [...packages.map(notice), ...more].join(`\n${"-".repeat(80)}\n\n`);
 }
 
 function notice(folder: string): string {

@@ -9,11 +9,11 @@ import { bundledServer } from "../src/bundled";
 import { bundle } from "./bundle";
 import { notices } from "./notices";
 
-const USAGE = "usage: npm run package -- --server PATH --target PLATFORM --out FILE.vsix";
+const USAGE = "usage: npm run package -- --server PATH [--notices FILE] --target PLATFORM --out FILE.vsix";
 const root = path.join(__dirname, "..");
 const checkout = path.join(root, "../..");
 
-async function fill(stage: string, server: string, target: string): Promise<void> {
+async function fill(stage: string, server: string, target: string, crates?: string): Promise<void> {
   const write = (file: string, text: string): void => writeFileSync(path.join(stage, file), text);
   const read = (file: string): string => readFileSync(path.join(checkout, file), "utf8");
 
@@ -23,7 +23,8 @@ async function fill(stage: string, server: string, target: string): Promise<void
   cpSync(path.join(root, "language-configuration.json"), path.join(stage, "language-configuration.json"));
   cpSync(path.join(checkout, "syntaxes/llvm.tmLanguage.json"), path.join(stage, "syntaxes/llvm.tmLanguage.json"));
 
-  write("ThirdPartyNotices.txt", notices(await bundle(root, path.join(stage, "out"))));
+  const ofServer = crates === undefined ? [] : [readFileSync(crates, "utf8")];
+  write("ThirdPartyNotices.txt", notices(await bundle(root, path.join(stage, "out")), ofServer));
   const licences = [read("LICENSE-MIT"), read("LICENSE-APACHE")];
   write("LICENSE.txt", ["irls is under either of these two licences, as you choose.\n", ...licences].join("\n"));
   // The manual's other pages and its pictures are not in the package.
@@ -37,7 +38,8 @@ async function fill(stage: string, server: string, target: string): Promise<void
 
 async function main(): Promise<void> {
   const text = { type: "string" } as const;
-  const { server, target, out } = parseArgs({ options: { server: text, target: text, out: text } }).values;
+  const options = { server: text, notices: text, target: text, out: text };
+  const { server, notices: crates, target, out } = parseArgs({ options }).values;
   if (!server || !target || !out) {
     throw new Error(USAGE);
   }
@@ -45,7 +47,7 @@ async function main(): Promise<void> {
   const resolve = (file: string): string => path.resolve(process.env.INIT_CWD ?? ".", file);
   const stage = mkdtempSync(path.join(tmpdir(), "irls-vsix-"));
   try {
-    await fill(stage, resolve(server), target);
+    await fill(stage, resolve(server), target, crates && resolve(crates));
     const packagePath = resolve(out);
     mkdirSync(path.dirname(packagePath), { recursive: true });
     await createVSIX({ cwd: stage, packagePath, target, dependencies: false, allowMissingRepository: true });
