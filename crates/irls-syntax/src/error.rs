@@ -22,6 +22,10 @@ pub enum Cause {
     WrongStart(u32, &'static str),
     /// The span is a name that stands alone where a type and a value belong.
     Untyped,
+    /// A type had to come next. The span is what came instead, or the last token of a line that was cut short.
+    NoType,
+    /// The span is a predicate of `icmp` after `fcmp`, or the other way round.
+    Predicate,
     /// The span is the start of a name that needs quotes.
     UnquotedName,
     /// The span is a `load`, `getelementptr` or metadata node in the syntax of LLVM 3.6 or before.

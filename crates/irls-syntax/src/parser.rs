@@ -302,7 +302,8 @@ impl<'a> Parser<'a> {
         self.unexpected(if self.at(Kind::Word) { Cause::UnknownWord(class) } else { Cause::Other }, &what)
     }
 
-    fn unexpected(&mut self, cause: Cause, what: &dyn Display) -> Stop {
+    #[cold]
+    pub fn unexpected(&mut self, cause: Cause, what: &dyn Display) -> Stop {
         if matches!(self.kind, Kind::UnclosedString | Kind::UnclosedComment) {
             return self.fail(self.span, Cause::Other, format!("this is {}", self.kind));
         }

@@ -16,6 +16,7 @@ mod memory;
 mod metadata;
 mod names;
 mod release;
+mod slips;
 mod summary;
 mod syntax;
 mod types;

@@ -1,14 +1,10 @@
 //! The parser's errors.
 
-use irls_edit::{
-    Change,
-    lines::{comment_end, newline},
-    refuse,
-};
+use irls_edit::lines::{comment_end, newline};
 use irls_syntax::{Cause, Class, Feature, Kind, Name, Span, SyntaxError, quote};
 
-use super::release;
-use crate::{Fix, Safety, context::Cx, suggest::nearest};
+use super::{release, slips};
+use crate::{Safety, context::Cx, suggest::nearest};
 
 codes! {
     /// The text does not follow the grammar of LLVM IR.
@@ -69,7 +65,9 @@ pub(crate) fn syntax_errors(cx: Cx<'_>, errors: &[SyntaxError]) {
                 };
                 report.replace(title, Safety::Unsafe, span, meant)
             }
-            Cause::Untyped if cx.module.header(cx.scope.chunk).is_some() => report.fix(write_type(cx, error.span)),
+            Cause::Untyped if cx.module.header(cx.scope.chunk).is_some() => report.fix(slips::type_of_local(cx, error.span)),
+            Cause::NoType => slips::missing_type(report, cx, error.span),
+            Cause::Predicate => slips::wrong_predicate(report, cx, error.span),
             // The error is at the opening brace. After several lines, the closing one gets its own.
             Cause::Missing(Kind::RBrace, offset)
                 if text == "{" && cx.pool[Span::new(error.span.end, offset)].contains('\n') =>
@@ -110,20 +108,6 @@ pub(crate) fn syntax_errors(cx: Cx<'_>, errors: &[SyntaxError]) {
             _ => report,
         };
     }
-}
-
-/// Puts a local's type before its name, which is at `span`.
-fn write_type(cx: Cx<'_>, span: Span) -> Fix {
-    let place = cx.scope.place(span);
-    Fix::new(format!("Write the type of {}", cx.text(span)), Safety::Unsafe, move |source| {
-        let name = source.text(place);
-        let ty = source.with_function(place.chunk, |function| {
-            let ty = function.body.ty(function.body.find(&Name::of(name))?);
-            (!ty.is_unknown()).then(|| function.scope.module.context.display(ty).to_string())
-        });
-        let Some(ty) = ty.flatten() else { refuse!("the type of {} is not known", quote(name)) };
-        Ok(Change::replacing(place, format!("{ty} {name}")))
-    })
 }
 
 /// The text that supplies a missing token, if it has only one spelling.

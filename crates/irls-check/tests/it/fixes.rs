@@ -231,3 +231,42 @@ fn punctuation_is_put_right() {
         switch i8 %b, label %1 [ i8 0, label %1 i8 1, label %1 ]\n1:\n  ret i64 0\n";
     check(Safety::Unsafe, slips, right);
 }
+
+#[test]
+fn a_type_that_was_left_out_is_written() {
+    let module = |ret: &str, body: &str| {
+        format!("@v = global i8 0\ndeclare i8 @g(ptr)\ndeclare i32 @many(...)\ndefine {ret} @f() {{\n  {body}}}\n")
+    };
+    for (allowed, ret, slip, right) in [
+        (Safety::Safe, "void", "ret ; done\n", "ret void ; done\n"),
+        (Safety::Unsafe, "void", "ret ", "ret void "),
+        (Safety::Safe, "i8", "ret\n", "ret\n"),
+        (Safety::Unsafe, "i8", "ret\n", "ret i8 0\n"),
+        (Safety::Unsafe, "i8", "ret 7\n", "ret i8 7\n"),
+        (Safety::Unsafe, "void", "ret 7\n", "ret 7\n"),
+        (Safety::Unsafe, "i8", "%x = call @g(@v)\n  ret i8 %x\n", "%x = call i8 @g(ptr @v)\n  ret i8 %x\n"),
+        (Safety::Unsafe, "void", "call @many(@g)\n  ret\n", "call i32 (...) @many(ptr @g)\n  ret void\n"),
+    ] {
+        assert_eq!(fixed(&module(ret, slip), 22, allowed), module(ret, right));
+    }
+}
+
+#[test]
+fn a_comparison_is_made_to_fit_its_operands() {
+    for (slip, right, ty) in [
+        ("icmp eq", "fcmp oeq", "float"),
+        ("icmp ne", "fcmp une", "<2 x half>"),
+        ("icmp samesign ult", "fcmp olt", "double"),
+        ("icmp one", "fcmp one", "<vscale x 2 x float>"),
+        ("fcmp fast sge", "fcmp fast oge", "float"),
+        ("fcmp fast olt", "icmp slt", "i8"),
+        ("fcmp une", "icmp ne", "ptr"),
+        ("fcmp sle", "icmp sle", "i8"),
+        ("icmp oeq", "icmp eq", "i8"),
+        ("fcmp uno", "fcmp uno", "i8"),
+        ("fcmp true", "fcmp true", "i8"),
+    ] {
+        let body = |comparison| format!("  %r = {comparison} {ty} poison, poison\n  ret i64 0\n");
+        check(Safety::Unsafe, &body(slip), &body(right));
+    }
+}

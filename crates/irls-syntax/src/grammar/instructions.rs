@@ -173,11 +173,14 @@ fn operands(p: &mut Parser<'_>, op: Opcode) -> Parsed<bool> {
 }
 
 pub(super) fn predicate(p: &mut Parser<'_>, op: Opcode) -> Parsed {
-    if op == Opcode::ICmp {
-        p.expect_any(Class::ICMP, "an integer predicate, such as `eq` or `slt`")
-    } else {
-        p.expect_any(Class::FCMP, "a floating-point predicate, such as `oeq` or `ult`")
+    let (class, what) = match op {
+        Opcode::ICmp => (Class::ICMP, "an integer predicate, such as `eq` or `slt`"),
+        _ => (Class::FCMP, "a floating-point predicate, such as `oeq` or `ult`"),
+    };
+    if !p.kind.is(class) && p.kind.is(Class::ICMP | Class::FCMP) && !p.at_line_start() {
+        return Err(p.unexpected(Cause::Predicate, &what));
     }
+    p.expect_any(class, what)
 }
 
 pub(super) fn index_list(p: &mut Parser<'_>) -> Parsed<bool> {

@@ -44,10 +44,11 @@ fn compound(p: &mut Parser<'_>) -> Parsed {
             elements(p, u64::MAX, Kind::RBracket)
         }),
         Kind::Target => p.nested(Kind::TargetType, target),
-        _ => Err(p.expected_keyword(
+        Kind::Word if !p.at_line_start() => Err(p.expected_keyword(
             Class::TYPE | Class::ATTRIBUTE | Class::FLAG | Class::FAST_MATH | Class::LINKAGE,
             "a type",
         )),
+        _ => Err(p.unexpected(Cause::NoType, &"a type")),
     }
 }
 

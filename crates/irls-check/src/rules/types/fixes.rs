@@ -11,6 +11,7 @@ use super::casts;
 use crate::{
     Safety,
     context::{Cx, Report},
+    rules::slips,
 };
 
 /// The operand at `span`, as a draft would know it.
@@ -121,8 +122,11 @@ pub(super) fn condition<'a>(report: Report<'a>, function: Option<Function<'_>>, 
     })
 }
 
-/// Arithmetic whose opcode is for integers and whose operands are floating-point numbers, or the other way round.
-pub(super) fn opcode<'a>(report: Report<'a>, inst: &Inst, scalar: Ty) -> Report<'a> {
+/// An instruction whose opcode is for integers and whose operands are floating-point numbers, or the other way round.
+pub(super) fn opcode<'a>(report: Report<'a>, cx: Cx<'_>, inst: &Inst, scalar: Ty) -> Report<'a> {
+    if matches!(inst.op, Opcode::ICmp | Opcode::FCmp) && (scalar.is_float() || scalar.is_int() || scalar.is_ptr()) {
+        return slips::comparison(report, cx, inst.op_span.start, scalar.is_float());
+    }
     let name = inst.op.keyword().text();
     let stem = name.strip_prefix(['f', 'u', 's']).filter(|_| name.len() == 4).unwrap_or(name);
     let prefixes: &[&str] = if scalar.is_float() {

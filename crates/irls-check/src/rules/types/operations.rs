@@ -46,7 +46,7 @@ pub(super) fn check(cx: Cx<'_>, function: Option<Function<'_>>, inst: &Inst, ope
     let scalar = cx.types.scalar(first.ty);
     let fits = match inst.op {
         Select => return select(cx, function, inst, operands),
-        ICmp => require(cx, inst, "the operands", first, scalar.is_int() || scalar.is_ptr(), "integers or pointers"),
+        ICmp => scalar.is_int() || scalar.is_ptr() || wrong_opcode(cx, inst, first, "integers or pointers"),
         op if op.is(Class::INT_BINARY) => scalar.is_int() || wrong_opcode(cx, inst, first, "integers"),
         op if op.is(Class::FLOAT_BINARY) || matches!(op, FCmp | FNeg) => {
             scalar.is_float() || wrong_opcode(cx, inst, first, "floating-point numbers")
@@ -61,7 +61,8 @@ pub(super) fn check(cx: Cx<'_>, function: Option<Function<'_>>, inst: &Inst, ope
 
 /// Always false, as [`require`] is when it reports.
 fn wrong_opcode(cx: Cx<'_>, inst: &Inst, first: &Operand, wanted: &str) -> bool {
-    fixes::opcode(unfit(cx, inst, "the operands", wanted, first.ty, first.ty_span), inst, cx.types.scalar(first.ty));
+    let report = unfit(cx, inst, "the operands", wanted, first.ty, first.ty_or_value_span());
+    fixes::opcode(report, cx, inst, cx.types.scalar(first.ty));
     false
 }
 

@@ -1,4 +1,5 @@
 //! Leaves one function and all that it needs: the functions and globals that it leads to, their types, attributes and metadata.
+//! Nothing leads to `@llvm.global_ctors`, so it goes, as it does with `llvm-extract`.
 //!
 //! ```llvm
 //! define void @f() { call void @g() ... }                         define void @f() { call void @g() ... }
@@ -54,6 +55,7 @@ target triple = "x86_64-linux"
 
 ; RUN: opt
 @other = global i8 0
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 0, ptr @first, ptr null }]
 @used = global ptr @callee
 
 ; About the first.
