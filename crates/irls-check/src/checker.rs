@@ -76,7 +76,7 @@ impl Checker {
             rules::items(cx, items.item, &mut summary);
             if let Some((analyzed, errors)) = chunk.body(self.options.release(), &self.module, index) {
                 let cx = cx.within(Scope { pool: &analyzed.body().pool, ..items.scope });
-                rules::syntax_errors(cx, &errors);
+                rules::syntax_errors(cx, &errors, Some(analyzed.body()));
                 if let Some(function) = Function::new(&self.module, index, &analyzed) {
                     rules::function(cx, function, &mut summary);
                 }

@@ -39,11 +39,15 @@ pub enum Safety {
 }
 
 type OfSource = dyn Fn(&ModuleSource) -> Result<Change, Refusal> + Send + Sync;
+type OfEditor = dyn Fn(&mut Editor) + Send + Sync;
 type OfDraft = dyn Fn(&mut Draft<'_>) -> Result<(), Refusal> + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) enum Repair {
-    Source(Arc<OfSource>),
+    /// Those with the same place make the same change, so only one of them needs to run.
+    Source(Arc<OfSource>, Option<Place>),
+    /// Any number of these can share an editor, which then gives each another name.
+    Editor(Arc<OfEditor>),
     /// Of the function in this chunk. Any number of these can be applied to one draft.
     Draft(u32, Redraft),
 }
@@ -77,7 +81,19 @@ impl Fix {
         safety: Safety,
         repair: impl Fn(&ModuleSource) -> Result<Change, Refusal> + Send + Sync + 'static,
     ) -> Fix {
-        Fix { title: title.into(), safety, repair: Repair::Source(Arc::new(repair)) }
+        Fix { title: title.into(), safety, repair: Repair::Source(Arc::new(repair), None) }
+    }
+
+    /// Says that every fix which is marked with this place makes the same change.
+    pub(crate) fn shared(mut self, place: Place) -> Fix {
+        if let Repair::Source(_, mark) = &mut self.repair {
+            *mark = Some(place);
+        }
+        self
+    }
+
+    pub(crate) fn editing(title: &str, safety: Safety, repair: impl Fn(&mut Editor) + Send + Sync + 'static) -> Fix {
+        Fix { title: title.into(), safety, repair: Repair::Editor(Arc::new(repair)) }
     }
 
     pub(crate) fn replacing(title: impl Into<String>, safety: Safety, place: Place, text: String) -> Fix {
@@ -88,7 +104,11 @@ impl Fix {
     pub fn change(&self, source: &ModuleSource) -> Result<Change, Refusal> {
         let mut editor = Editor::new(source)?;
         match &self.repair {
-            Repair::Source(repair) => repair(source),
+            Repair::Source(repair, _) => repair(source),
+            Repair::Editor(repair) => {
+                repair(&mut editor);
+                Ok(editor.finish())
+            }
             Repair::Draft(chunk, repair) => {
                 editor.function(*chunk, |draft| repair.run(draft)).map(|()| editor.finish())
             }

@@ -1,56 +1,88 @@
 //! Applying fixes until none is left, and making sure that a change has not made a file worse.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    hash::{BuildHasher, RandomState},
+};
 
 use irls_db::{File, ModuleSource};
-use irls_edit::{Change, Draft, Editor, TextEdit, apply, repair};
+use irls_edit::{Change, Editor, TextEdit, apply};
 use irls_syntax::{Span, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     Diagnostic, Fix, Options, Safety,
     checker::{findings, reported},
-    diagnostic::{Redraft, Repair},
-    job::Job,
+    diagnostic::Repair,
+    job,
 };
 
-/// A fix can bring the next fault to light, and fixes that overlap wait their turn. This many rounds mean that they go in circles.
-const MOST_ROUNDS: usize = 50;
+/// A fix can bring the next fault to light, and fixes that overlap wait their turn. Each round checks the whole text, so a small
+/// one gets as many as make up `BYTES_CHECKED`.
+const LEAST_ROUNDS: usize = 50;
+const MOST_ROUNDS: usize = 2000;
+const BYTES_CHECKED: usize = 64 << 20;
 
 pub struct Fixed {
     pub text: Text,
     /// How many fixes were applied.
     pub count: usize,
+    /// After how many rounds the fixing was cut short, if more fixes apply to `text`.
+    pub stopped_after: Option<usize>,
 }
 
 /// Applies the first fix of each diagnostic, if it is no less safe than `allowed`, round after round.
 /// The result is never worse than `text`.
 pub fn fix(text: &Text, options: &Options, allowed: Safety) -> Fixed {
-    let (mut current, mut best, mut most_faults) = (Fixed { text: text.clone(), count: 0 }, None, None);
-    for _ in 0..MOST_ROUNDS {
-        let file = File::new(current.text.clone(), options.release());
-        let (mut edits, mut count, mut faults) = (Vec::new(), current.count, 0);
-        for source in &file.modules {
-            let diagnostics = findings(source, options);
-            faults += diagnostics.iter().filter(|diagnostic| is_fault(diagnostic)).count();
-            let diagnostics = reported(source, options, diagnostics);
-            let fixes = diagnostics
-                .iter()
-                .filter_map(|diagnostic| diagnostic.fixes.first())
-                .filter(|fix| fix.safety <= allowed);
-            let (change, applied) = together(source, fixes);
-            edits.extend(change.into_file_edits(source));
-            count += applied;
-        }
-        let next = (!edits.is_empty()).then(|| Fixed { text: apply(&current.text, &edits).into(), count });
-        let next = next.filter(|next| next.text != current.text);
+    let most_rounds = (BYTES_CHECKED / text.len().max(1)).clamp(LEAST_ROUNDS, MOST_ROUNDS);
+    fix_within(text, options, allowed, most_rounds)
+}
+
+fn fix_within(text: &Text, options: &Options, allowed: Safety, most_rounds: usize) -> Fixed {
+    let mut best = Fixed { text: text.clone(), count: 0, stopped_after: None };
+    let (mut current, mut count, mut most_faults) = (text.clone(), 0, None);
+    // Fixes that undo each other lead back to an earlier text.
+    let (hasher, mut seen) = (RandomState::new(), FxHashSet::default());
+    for round in 0..=most_rounds {
+        let Round { faults, edits, fixes } = Round::of(&current, options, allowed);
         if faults <= *most_faults.get_or_insert(faults) {
-            best = Some(current);
+            let stopped_after = (round == most_rounds && !edits.is_empty()).then_some(round);
+            best = Fixed { text: current.clone(), count, stopped_after };
         }
-        let Some(next) = next else { break };
-        current = next;
+        if edits.is_empty() {
+            break;
+        }
+        seen.insert(hasher.hash_one(&*current));
+        (current, count) = (apply(&current, &edits).into(), count + fixes);
+        if seen.contains(&hasher.hash_one(&*current)) {
+            break;
+        }
     }
-    best.expect("the first round keeps the input")
+    best
+}
+
+/// One check of a text, and the fixes that can be applied at once.
+#[derive(Default)]
+struct Round {
+    faults: usize,
+    edits: Vec<TextEdit>,
+    fixes: usize,
+}
+
+impl Round {
+    fn of(text: &Text, options: &Options, allowed: Safety) -> Round {
+        let mut round = Round::default();
+        for source in &File::new(text.clone(), options.release()).modules {
+            let diagnostics = findings(source, options);
+            round.faults += diagnostics.iter().filter(|diagnostic| is_fault(diagnostic)).count();
+            let diagnostics = reported(source, options, diagnostics);
+            let fixes = diagnostics.iter().filter_map(|diagnostic| diagnostic.fixes.first());
+            let (change, applied) = together(source, fixes.filter(|fix| fix.safety <= allowed));
+            round.edits.extend(change.into_file_edits(source));
+            round.fixes += applied;
+        }
+        round
+    }
 }
 
 fn is_fault(diagnostic: &Diagnostic) -> bool {
@@ -78,9 +110,20 @@ pub fn regression_in(old: &File, new: &File, options: &Options) -> Option<String
 pub fn together<'a>(source: &ModuleSource, fixes: impl Iterator<Item = &'a Fix>) -> (Change, usize) {
     let Ok(mut editor) = Editor::new(source) else { return Default::default() };
     let (mut taken, mut count, mut drafts) = (Taken::default(), 0, BTreeMap::<u32, Vec<_>>::new());
+    let (mut drafted, mut shared) = (0, FxHashMap::default());
     for fix in fixes {
         match &fix.repair {
-            Repair::Source(repair) => count += usize::from(repair(source).is_ok_and(|change| taken.add(change))),
+            Repair::Source(repair, mark) => {
+                let mut take = || repair(source).is_ok_and(|change| taken.add(change));
+                count += usize::from(match mark {
+                    Some(place) => *shared.entry(place).or_insert_with(take),
+                    None => take(),
+                });
+            }
+            Repair::Editor(repair) => {
+                repair(&mut editor);
+                drafted += 1;
+            }
             Repair::Draft(chunk, repair) => drafts.entry(*chunk).or_default().push(repair),
         }
     }
@@ -88,9 +131,8 @@ pub fn together<'a>(source: &ModuleSource, fixes: impl Iterator<Item = &'a Fix>)
     drafts.retain(|&chunk, _| {
         taken.edits.range((chunk, Span::default())..).next().is_none_or(|(&(other, _), _)| other != chunk)
     });
-    let mut drafted = 0;
     for (chunk, repairs) in drafts {
-        let all = editor.function(chunk, |draft| Ok(redraft(draft, &repairs)));
+        let all = editor.function(chunk, |draft| Ok(job::run_all(draft, &repairs)));
         drafted += all.unwrap_or_else(|_| {
             usize::from(repairs.iter().any(|repair| editor.function(chunk, |draft| repair.run(draft)).is_ok()))
         });
@@ -101,25 +143,6 @@ pub fn together<'a>(source: &ModuleSource, fixes: impl Iterator<Item = &'a Fix>)
     }
     change.edits.extend(taken.edits.into_iter().map(|((chunk, span), text)| (chunk, TextEdit { span, text })));
     (change, count + drafted)
-}
-
-/// Applies `repairs`, each job once, and says how many of them are met.
-fn redraft(draft: &mut Draft<'_>, repairs: &[&Redraft]) -> usize {
-    let (mut count, mut done, mut merges) = (0, FxHashMap::default(), Vec::new());
-    for repair in repairs {
-        match repair {
-            Redraft::Shared(Job::Merge(def)) => merges.push(*def),
-            Redraft::Shared(job) => count += usize::from(*done.entry(job).or_insert_with(|| job.run(draft).is_ok())),
-            Redraft::Own(repair) => count += usize::from(repair(draft).is_ok()),
-        }
-    }
-    // A token cannot go through a phi, and its refusal would stop the others.
-    let function = draft.original;
-    merges.retain(|&def| !function.scope.module.context.is_token_like(function.body.insts[def].ty));
-    if !merges.is_empty() && repair::merge_through_phis(draft, &merges).is_ok() {
-        count += merges.len();
-    }
-    count
 }
 
 #[derive(Default)]
@@ -150,5 +173,18 @@ impl Taken {
             }
         }
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_says_when_the_rounds_run_out() {
+        let text = Text::from("@g = global [4 x i8] [i8 0 i8 0 i8 0 i8 0]\n");
+        let after = |rounds| fix_within(&text, &Options::default(), Safety::Unsafe, rounds);
+        assert_eq!((after(2).count, after(2).stopped_after), (2, Some(2)));
+        assert_eq!((after(3).count, after(3).stopped_after), (3, None));
     }
 }

@@ -6,19 +6,20 @@ use irls_edit::{
     repair::{self, phi},
 };
 use irls_ir::{BlockId, InstId};
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::Redraft;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Job {
-    MendStale {
-        phi: InstId,
-        guess: bool,
-    },
+    MendStale { phi: InstId, guess: bool },
     MatchCounts(InstId),
     SeparateEdges(InstId),
     Sort(BlockId),
     Renumber,
-    /// Those of one function are best done all at once.
     Merge(InstId),
+    DeleteValue(InstId),
+    DeleteBlocks { first: BlockId, last: BlockId },
 }
 
 impl Job {
@@ -30,7 +31,48 @@ impl Job {
             Job::Sort(block) => repair::sort_instructions(draft, block)?,
             Job::Renumber => repair::renumber(draft)?,
             Job::Merge(def) => repair::merge_through_phis(draft, &[def])?,
+            Job::DeleteValue(id) => draft.remove(id),
+            Job::DeleteBlocks { first, last } => repair::remove_blocks(draft, &Vec::from_iter(between(first, last))),
         }
         Ok(())
     }
+}
+
+fn between(first: BlockId, last: BlockId) -> impl Iterator<Item = BlockId> {
+    (first.as_u32()..=last.as_u32()).map(BlockId::from_u32)
+}
+
+/// Applies `repairs`, and says how many of them are met. Each job runs once, and those of some kinds all together.
+pub(crate) fn run_all(draft: &mut Draft<'_>, repairs: &[&Redraft]) -> usize {
+    let (function, mut count, mut done) = (draft.original, 0, FxHashMap::default());
+    let (mut merges, mut unused, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
+    // Deleting what later rounds would find unused is a short cut, which a comment may forbid.
+    let may_go_on = !function.body.pool.text.contains("unused-value");
+    for repair in repairs {
+        let is_met = match repair {
+            Redraft::Shared(Job::Merge(def)) => {
+                merges.push(*def);
+                continue;
+            }
+            Redraft::Shared(Job::DeleteValue(id)) if may_go_on => {
+                unused.push(*id);
+                true
+            }
+            Redraft::Shared(Job::DeleteBlocks { first, last }) => {
+                blocks.extend(between(*first, *last));
+                true
+            }
+            Redraft::Shared(job) => *done.entry(job).or_insert_with(|| job.run(draft).is_ok()),
+            Redraft::Own(repair) => repair(draft).is_ok(),
+        };
+        count += usize::from(is_met);
+    }
+    repair::remove_blocks(draft, &blocks);
+    repair::remove_unused(draft, unused);
+    // A token cannot go through a phi, and its refusal would stop the others.
+    merges.retain(|&def| !function.scope.module.context.is_token_like(function.body.insts[def].ty));
+    if !merges.is_empty() && repair::merge_through_phis(draft, &merges).is_ok() {
+        count += merges.len();
+    }
+    count
 }

@@ -20,6 +20,8 @@ pub struct Editor {
     nodes: Vec<(u32, String)>,
     /// The names given out by `fresh_global` and `declare`, in order and as a set.
     globals: (Vec<Symbol>, FxHashSet<Symbol>),
+    /// The last number that `fresh_global` put after each base.
+    suffixes: FxHashMap<Vec<u8>, u32>,
     next_node: Option<u32>,
     /// The contents of new attribute groups, numbered from the first free number.
     groups: Vec<String>,
@@ -40,6 +42,7 @@ impl Editor {
             entities: Vec::new(),
             nodes: Vec::new(),
             globals: Default::default(),
+            suffixes: FxHashMap::default(),
             next_node: None,
             groups: Vec::new(),
             block_addresses: OnceCell::new(),
@@ -139,9 +142,10 @@ impl Editor {
 
     /// A new global name, spelt with its `@`: `base`, or that with a number after it.
     pub fn fresh_global(&mut self, base: &[u8]) -> String {
-        let (mut name, mut suffix) = (base.to_vec(), 0);
+        let mut name = base.to_vec();
         while !self.claim(&name) {
-            suffix += 1;
+            let suffix = self.suffixes.entry(base.to_vec()).or_default();
+            *suffix += 1;
             name = [base, format!(".{suffix}").as_bytes()].concat();
         }
         format!("@{}", Name::Text(name.into()))

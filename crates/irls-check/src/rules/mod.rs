@@ -71,7 +71,7 @@ pub(crate) struct Summary {
 
 /// A chunk's top-level entities. Of a function, the header.
 pub(crate) fn items(cx: Cx<'_>, items: &Items, summary: &mut Summary) {
-    syntax_errors(cx, &items.syntax_errors);
+    syntax_errors(cx, &items.syntax_errors, None);
     names::items(cx, items);
     types::items(cx, items);
     attributes::items(cx, items);

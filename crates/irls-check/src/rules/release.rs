@@ -55,9 +55,13 @@ pub(crate) fn syntax(cx: Cx<'_>, span: Span, feature: Feature) {
     let (report, place) = (require(cx, span, feature, feature.releases()), cx.scope.place(span));
     if let (Some(report), Feature::ConstExpr(_)) = (report, feature) {
         let in_body = cx.module.header(place.chunk).is_some_and(|header| header.span.end <= span.start);
-        let title =
-            if in_body { "Rewrite this function's removed constant expressions" } else { "Fold the expression" };
-        report.fix(Fix::new(title, Safety::Safe, move |source| upgrade::removed_expression(source, place)));
+        report.fix(if in_body {
+            let title = "Rewrite this function's removed constant expressions";
+            let fix = Fix::new(title, Safety::Safe, move |source| upgrade::expand_expressions(source, place.chunk));
+            fix.shared(cx.scope.place(Span::default()))
+        } else {
+            Fix::new("Fold the expression", Safety::Safe, move |source| upgrade::fold_expression(source, place))
+        });
     }
 }
 

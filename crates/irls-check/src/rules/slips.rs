@@ -1,8 +1,9 @@
 //! The fixes for a type that was left out, and for a comparison of the wrong kind.
 
-use irls_edit::{Change, lines::comment_end, refuse};
-use irls_ir::Ty;
-use irls_syntax::{Class, Kind, Name, Span, Token, quote, tokenize};
+use irls_edit::{Change, lines::comment_end};
+use irls_ir::{Body, Ty};
+use irls_syntax::{Class, Kind, Name, Span, Token, tokenize};
+use rustc_hash::FxHashMap;
 
 use crate::{
     Fix, Safety,
@@ -14,18 +15,20 @@ fn tokens_from(cx: Cx<'_>, offset: u32) -> impl Iterator<Item = Token> {
     tokenize(&cx.pool.text[offset as usize..]).filter(|token| !token.kind.is_trivia())
 }
 
-/// Puts a local's type before its name, which is at `span`.
-pub(super) fn type_of_local(cx: Cx<'_>, span: Span) -> Fix {
-    let place = cx.scope.place(span);
-    Fix::new(format!("Write the type of {}", cx.text(span)), Safety::Unsafe, move |source| {
-        let name = source.text(place);
-        let ty = source.with_function(place.chunk, |function| {
-            let ty = function.body.ty(function.body.find(&Name::of(name))?);
-            (!ty.is_unknown()).then(|| function.scope.module.context.display(ty).to_string())
-        });
-        let Some(ty) = ty.flatten() else { refuse!("the type of {} is not known", quote(name)) };
-        Ok(Change::replacing(place, format!("{ty} {name}")))
-    })
+/// The type of each local, by its name.
+pub(super) fn local_types(body: &Body) -> FxHashMap<Name<'_>, Ty> {
+    body.locals().filter_map(|local| Some((body.name(local)?, body.ty(local)))).collect()
+}
+
+/// Offers to put `ty` before the token at `span`.
+pub(super) fn write_type<'a>(report: Report<'a>, cx: Cx<'_>, span: Span, ty: Ty) -> Report<'a> {
+    if ty.is_unknown() {
+        return report;
+    }
+    let place = cx.scope.place(Span::at(span.start));
+    report.fix(Fix::new(format!("Write the type of {}", cx.text(span)), Safety::Unsafe, move |source| {
+        Ok(Change::replacing(place, format!("{} ", source.module.context.display(ty))))
+    }))
 }
 
 /// In a function, a type belongs before the token at `span`, or after it if its line ends there.
@@ -52,14 +55,7 @@ pub(super) fn missing_type<'a>(report: Report<'a>, cx: Cx<'_>, span: Span) -> Re
     };
     // Older releases spell a pointer with what it points to.
     let lacks_ptr = ty.is_ptr() && cx.checker.options.release() < Kind::Ptr.releases().first;
-    if ty.is_unknown() || lacks_ptr || (follows_ret && ty == Ty::VOID) {
-        return report;
-    }
-    let title = format!("Write the type, {}", cx.ty(ty));
-    let place = cx.scope.place(Span::at(span.start));
-    report.fix(Fix::new(title, Safety::Unsafe, move |source| {
-        Ok(Change::replacing(place, format!("{} ", source.module.context.display(ty))))
-    }))
+    if lacks_ptr || (follows_ret && ty == Ty::VOID) { report } else { write_type(report, cx, span, ty) }
 }
 
 /// A `ret` that ends at `end`, in a function that returns `ret`.

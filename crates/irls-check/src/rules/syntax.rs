@@ -1,6 +1,9 @@
 //! The parser's errors.
 
+use std::cell::LazyCell;
+
 use irls_edit::lines::{comment_end, newline};
+use irls_ir::{Body, Ty};
 use irls_syntax::{Cause, Class, Feature, Kind, Name, Span, SyntaxError, quote};
 
 use super::{release, slips};
@@ -36,7 +39,8 @@ codes! {
     INTERNAL_ERROR: Error "internal-error";
 }
 
-pub(crate) fn syntax_errors(cx: Cx<'_>, errors: &[SyntaxError]) {
+pub(crate) fn syntax_errors(cx: Cx<'_>, errors: &[SyntaxError], body: Option<&Body>) {
+    let local_types = LazyCell::new(|| body.map(slips::local_types).unwrap_or_default());
     for (index, error) in errors.iter().enumerate() {
         let is_refined =
             |next: &SyntaxError| next.span == error.span && matches!(next.cause, Cause::Release(Feature::Flag(..)));
@@ -65,7 +69,12 @@ pub(crate) fn syntax_errors(cx: Cx<'_>, errors: &[SyntaxError]) {
                 };
                 report.replace(title, Safety::Unsafe, span, meant)
             }
-            Cause::Untyped if cx.module.header(cx.scope.chunk).is_some() => report.fix(slips::type_of_local(cx, error.span)),
+            Cause::Untyped => slips::write_type(
+                report,
+                cx,
+                error.span,
+                local_types.get(&Name::of(text)).copied().unwrap_or(Ty::UNKNOWN),
+            ),
             Cause::NoType => slips::missing_type(report, cx, error.span),
             Cause::Predicate => slips::wrong_predicate(report, cx, error.span),
             // The error is at the opening brace. After several lines, the closing one gets its own.

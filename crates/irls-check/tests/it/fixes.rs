@@ -270,3 +270,27 @@ fn a_comparison_is_made_to_fit_its_operands() {
         check(Safety::Unsafe, &body(slip), &body(right));
     }
 }
+
+#[test]
+fn fixing_goes_on_where_each_fix_uncovers_the_next_fault() {
+    let chain = |ty: &str| (0..100).map(|n| format!("  %v{} = add {ty}%v{n}, 1\n", n + 1)).collect::<String>();
+    let body = |ty| format!("  %v0 = zext i8 %b to i64\n{}  ret i64 %v100\n", chain(ty));
+    check(Safety::Unsafe, &body(""), &body("i64 "));
+}
+
+#[test]
+fn a_dead_chain_goes_as_far_as_comments_allow() {
+    let module = |code: &str| format!("define void @f() {{\n{code}  ret void\n}}\n");
+    let with_hints =
+        |code: &str| fixing::fix(&module(code).into(), &Options { hints: true, ..options(22) }, Safety::Unsafe);
+    let chain: String = (0..3000).map(|n| format!("  %v{} = add i8 %v{n}, %v{n}\n", n + 1)).collect();
+    assert_eq!(*with_hints(&format!("  %v0 = add i8 1, 1\n{chain}")).text, module(""));
+    let kept = "  %a = add i8 1, 1 ; irls: allow(unused-value)\n";
+    assert_eq!(*with_hints(&format!("{kept}  %b = add i8 %a, 1\n")).text, module(kept));
+}
+
+#[test]
+fn each_repeated_global_gets_its_own_name_at_once() {
+    let fixed = fixing::fix(&"@g = global i8 0\n".repeat(3).into(), &options(22), Safety::Unsafe);
+    assert_eq!((&*fixed.text, fixed.count), ("@g = global i8 0\n@g.1 = global i8 0\n@g.2 = global i8 0\n", 2));
+}

@@ -11,6 +11,9 @@ use crate::{Refusal, refuse};
 const LEAST_ENTRIES: usize = 1_000_000;
 const ENTRIES_PER_INSTRUCTION: usize = 4;
 
+/// So many assignments and joins are quicker to try than a long way up the dominator tree.
+const FEW: usize = 32;
+
 impl Draft<'_> {
     /// Takes each group of instructions as assignments to one variable, and makes each use of any of them a use of the assignment
     /// that last ran, through new phis where paths meet. Where none has run, the value is `poison`.
@@ -164,32 +167,66 @@ impl<'a> Variable<'a> {
         self.assignments.get(&node)?.iter().rfind(|&&(position, _)| position < before).map(|&(_, def)| Val::Inst(def))
     }
 
+    /// The value on entry to `node`, if an assignment dominates that and no other: then no join can come between them.
+    fn only_assignment(&self, node: Node) -> Option<Val> {
+        let dominators = &self.flow.dominators;
+        let blocks = self.assignments.keys().copied().filter(|&block| dominators.is_reachable(block));
+        let is_alone = |block| blocks.clone().all(|other| !dominators.strictly_dominates(block, other));
+        if self.assignments.len() > FEW || !dominators.is_reachable(node) {
+            return None;
+        }
+        let only = blocks.clone().find(|&block| dominators.strictly_dominates(block, node) && is_alone(block))?;
+        self.last_assignment(only, u32::MAX)
+    }
+
+    /// A variable may have as many joins as the function has blocks, as when a loop with many exits is copied. So they are
+    /// not sought while `node`, which a search has come to in so many `steps`, can be judged by its own predecessors.
+    fn is_join(&mut self, node: Node, steps: usize) -> bool {
+        let (preds, dominators) = (self.flow.graph.preds(node), &self.flow.dominators);
+        if self.joins.is_none() && self.assignments.len() + steps <= FEW {
+            let is_in_frontier = |&block: &Node| {
+                let is_from_it = |&pred: &Node| dominators.is_reachable(pred) && dominators.dominates(block, pred);
+                !dominators.strictly_dominates(block, node) && preds.iter().any(is_from_it)
+            };
+            if preds.len() < 2 && dominators.idom(node).is_some() {
+                return false;
+            } else if self.assignments.keys().any(is_in_frontier) {
+                return true;
+            }
+        }
+        let blocks = self.assignments.keys().copied();
+        self.joins.get_or_insert_with(|| self.frontiers.of(blocks).into_iter().collect()).contains(&node)
+    }
+
+    /// The next block up the dominator tree that may be an assignment or a join.
+    fn above(&self, node: Node) -> Option<Node> {
+        let dominators = &self.flow.dominators;
+        match &self.joins {
+            Some(joins) if self.assignments.len() + joins.len() <= FEW && dominators.is_reachable(node) => {
+                let marks = self.assignments.keys().chain(joins).copied();
+                marks
+                    .filter(|&mark| dominators.strictly_dominates(mark, node))
+                    .max_by_key(|&mark| dominators.depth(mark))
+            }
+            _ => dominators.idom(node),
+        }
+    }
+
     /// The variable's value just before a position in a block.
     fn before(&mut self, draft: &mut Draft<'_>, start: Node, position: u32, may_add: bool) -> Result<Val, Refusal> {
         if let Some(value) = self.last_assignment(start, position) {
             return Ok(value);
         }
-        let flow = self.flow;
-        let blocks = self.assignments.keys().copied();
-        let joins = self.joins.get_or_insert_with(|| self.frontiers.of(blocks).into_iter().collect());
-        // Up the dominator tree, to the nearest assignment or join. A few of those are quicker to try than a long way up.
-        const FEW: usize = 32;
-        let step = |node| {
-            if self.assignments.len() + joins.len() > FEW || !flow.dominators.is_reachable(node) {
-                return flow.dominators.idom(node);
-            }
-            let marks = self.assignments.keys().chain(joins.iter()).copied();
-            marks
-                .filter(|&mark| flow.dominators.strictly_dominates(mark, node))
-                .max_by_key(|&mark| flow.dominators.depth(mark))
-        };
         let (mut node, mut passed) = (start, Vec::new());
         let value = loop {
             if let Some(&known) = self.on_entry.get(&node) {
                 break known;
             }
             passed.push(node);
-            if joins.contains(&node) {
+            if let Some(def) = self.only_assignment(node) {
+                break def;
+            }
+            if self.is_join(node, passed.len()) {
                 let model = Val::Inst(self.group[0]);
                 if !may_add {
                     return Ok(draft.poison());
@@ -197,11 +234,12 @@ impl<'a> Variable<'a> {
                 if draft.original.scope.module.context.is_token_like(draft.ty(model)) {
                     refuse!("{} is a token, which cannot go through a phi", draft.describe(model));
                 }
-                let phi = draft.add_phi(flow.block(node), &draft.derived_name(model, "merged"), draft.ty(model), []);
+                let phi =
+                    draft.add_phi(self.flow.block(node), &draft.derived_name(model, "merged"), draft.ty(model), []);
                 self.unfilled.push((phi, node));
                 break Val::Inst(phi);
             }
-            let Some(above) = step(node) else { break draft.poison() };
+            let Some(above) = self.above(node) else { break draft.poison() };
             if let Some(&(_, def)) = self.assignments.get(&above).and_then(|list| list.last()) {
                 break Val::Inst(def);
             }

@@ -1,14 +1,16 @@
-//! Repairs of functions that have errors. The checker offers them as fixes, and some transforms apply them too.
+//! Repairs of functions that have faults. The checker offers them as fixes, and some transforms apply them too.
 //!
 //! Each looks at the draft as it is now, so several can be applied to one draft, and one that is no longer needed does nothing.
 //! One that refuses has left the function's meaning as it was.
 
 mod order;
 pub mod phi;
+mod removal;
 
 use irls_ir::{BlockId, InstId, Value};
 use irls_syntax::Span;
 pub use order::{hoist_phis, sort_instructions};
+pub use removal::{has_no_effect, remove_blocks, remove_unreachable, remove_unused};
 
 use crate::{
     Draft, Refusal,

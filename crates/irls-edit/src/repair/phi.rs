@@ -36,6 +36,9 @@ pub fn is_matched(function: Function<'_>, phi: InstId) -> bool {
 /// For each `missing` predecessor, the position in `stale` of the entry that was meant for it: the nearest block that all paths
 /// to it go through. A stale entry's block is `None` if it no longer exists.
 pub fn meant_for(function: Function<'_>, stale: &[Option<BlockId>], missing: &[BlockId]) -> Vec<Option<usize>> {
+    if stale.is_empty() {
+        return vec![None; missing.len()];
+    }
     let known = stale.iter().enumerate().rev().filter_map(|(position, block)| Some(((*block)?, Some(position))));
     let mut nearest: FxHashMap<BlockId, Option<usize>> = known.collect();
     let find = |&pred: &BlockId| {

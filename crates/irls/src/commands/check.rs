@@ -17,7 +17,7 @@ use super::ReleaseArg;
 use crate::{
     Outcome,
     input::{self, Contents, Input},
-    report::{Finding, Format, sarif},
+    report::{Finding, Format, printable, sarif},
     rewrite::Rewrite,
 };
 
@@ -115,6 +115,10 @@ impl Check {
         }
         let fixed =
             fixing::fix(&contents.text, &options, if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe });
+        if let Some(rounds) = fixed.stopped_after {
+            let name = printable(&input.name()).into_owned();
+            _ = writeln!(io::stderr(), "{name}: stopped after {rounds} rounds of fixes; run again to apply more");
+        }
         let fixes = fixed.count + usize::from(contents.decoding.mark.is_some());
         if fixes == 0 && !input.is_stdin() {
             let (report, tally) = self.report(input, &contents, &options);

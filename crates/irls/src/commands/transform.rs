@@ -91,7 +91,9 @@ impl TransformCommand {
         let functions = self.function.function.is_some().then(|| self.function.select(file)).transpose()?;
         let Some((first, last)) = self.line else {
             return Ok(match functions {
-                Some(functions) => {
+                Some(mut functions) => {
+                    // A name that is defined twice means the first, as it does to every use.
+                    functions.dedup_by_key(|(module, _)| *module);
                     functions.into_iter().map(|(module, chunk)| (module, Target::Function(chunk))).collect()
                 }
                 None => (0..file.modules.len()).map(|module| (module, Target::Module)).collect(),

@@ -68,7 +68,7 @@ impl Source {
         self.located(self.file.modules.iter().flat_map(of_module).collect()).map(finding).collect()
     }
 
-    /// Applies the fixes that are no less safe than `allowed`, until none is left. Returns how many.
+    /// Applies the fixes that are no less safe than `allowed`, until none is left or the rounds run out. Returns how many.
     pub fn fix(&mut self, allowed: Safety) -> usize {
         let fixed = fixing::fix(&self.file.text, &self.judge, allowed);
         self.file = File::new(fixed.text, self.judge.release());

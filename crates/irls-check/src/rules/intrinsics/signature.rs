@@ -159,7 +159,7 @@ fn mistyped(
     if declaration.is_some() {
         let report = report.related(call.callee.span, "called here");
         if !expected.is_unknown() {
-            report.fix(retype(cx, name, index, place, expected));
+            report.fix(retype(cx, name, index, place, expected).shared(place));
         }
     }
     Some(())

@@ -1,12 +1,12 @@
 //! Code that never runs, and cycles that are not loops.
 
-use irls_edit::transform::{Target, Transform};
+use irls_edit::repair;
 use irls_graph::irreducible_regions;
 use irls_ir::{BlockId, Value};
 use irls_syntax::quote;
 
 use super::Lint;
-use crate::{Fix, Safety};
+use crate::{Safety, job::Job};
 
 codes! {
     /// Instructions follow a terminator, with no label before them.
@@ -68,17 +68,12 @@ pub(super) fn after_terminator(lint: &Lint<'_>) {
     let hidden: Vec<BlockId> = body.blocks.keys().filter(|&block| is_hidden(lint, block)).collect();
     for run in hidden.chunk_by(|a, b| a.as_u32() + 1 == b.as_u32()) {
         let Some((_, terminator)) = body.terminator(BlockId::from_u32(run[0].as_u32() - 1)) else { continue };
-        let (span, run) = (body.blocks[run[0]].span.cover(body.blocks[run[run.len() - 1]].span), run.to_vec());
+        let (first, last) = (run[0], run[run.len() - 1]);
+        let span = body.blocks[first].span.cover(body.blocks[last].span);
         lint.cx
             .report(CODE_AFTER_TERMINATOR, span, format!("this follows a {}, so it never runs", terminator.op))
             .related(terminator.op_span, "the block ends here")
-            .redraft("Delete it", Safety::Unsafe, move |draft| {
-                let targets: Vec<_> =
-                    run.iter().flat_map(|&block| draft.edges_from(block)).map(|edge| edge.to).collect();
-                run.iter().for_each(|&block| draft.remove_block(block));
-                targets.into_iter().for_each(|block| draft.drop_stale_entries(block));
-                Ok(())
-            });
+            .job("Delete it", Safety::Unsafe, Job::DeleteBlocks { first, last });
     }
 }
 
@@ -91,11 +86,10 @@ pub(super) fn hints(lint: &Lint<'_>) {
             let report =
                 cx.report(UNREACHABLE_BLOCK, body.blocks[block].span, format!("no path leads to {}", name(block)));
             // One fix serves the whole function.
-            if let Some(transform) = Transform::named("remove-unreachable").filter(|_| index == 0) {
-                let target = Target::Function(cx.scope.chunk);
-                report.fix(Fix::new("Delete the function's unreachable blocks", Safety::Unsafe, move |source| {
-                    Ok(transform.apply(source, &target, &Default::default())?.change)
-                }));
+            if index == 0 {
+                report.redraft("Delete the function's unreachable blocks", Safety::Unsafe, |draft| {
+                    draft.ensure_sound().map(|()| _ = repair::remove_unreachable(draft))
+                });
             }
         }
     }

@@ -2,13 +2,13 @@
 
 use std::sync::OnceLock;
 
-use irls_edit::{Change, lines};
-use irls_ir::{Entity, Global, In, Inst, Place, Value};
-use irls_syntax::{Class, Kind, Name, Opcode, quote};
+use irls_edit::{Change, lines, repair::has_no_effect};
+use irls_ir::{Entity, Global, In, Place, Value};
+use irls_syntax::{Kind, Name, quote};
 use rustc_hash::FxHashMap;
 
 use super::Lint;
-use crate::{Code, Fix, Safety, context::Cx, rules::Summary};
+use crate::{Code, Fix, Safety, context::Cx, job::Job, rules::Summary};
 
 codes! {
     /// An instruction has no effect, and nothing uses its result.
@@ -64,23 +64,13 @@ pub(super) fn values(lint: &Lint<'_>) {
     if !cx.wants(UNUSED_VALUE) || !function.body.use_list_orders.is_empty() || orders_uses(cx) {
         return;
     }
-    let is_pure = |inst: &Inst| match inst.op {
-        Opcode::Load => !cx.pool.has(inst.attrs, Kind::Volatile) && !cx.pool.has(inst.attrs, Kind::Atomic),
-        op => matches!(op, Opcode::Phi | Opcode::Alloca) || op.is_speculatable() || op.is(Class::INT_BINARY),
-    };
     let uses = function.uses();
-    for (id, inst) in function.body.insts.iter().filter(|(_, inst)| is_pure(inst)) {
+    for (id, inst) in function.body.insts.iter().filter(|(_, inst)| has_no_effect(cx.pool, inst)) {
         if uses.all(Value::Inst(id)).is_empty() && function.dominators().is_reachable(inst.block) {
             let name = quote(&function.body.spell(Value::Inst(id)));
             // Never safe, or a fix on save would take the line that has just been typed.
-            cx.report(UNUSED_VALUE, inst.head_span(), format!("{name} is never used")).redraft(
-                format!("Delete {name}"),
-                Safety::Unsafe,
-                move |draft| {
-                    draft.remove(id);
-                    Ok(())
-                },
-            );
+            let report = cx.report(UNUSED_VALUE, inst.head_span(), format!("{name} is never used"));
+            report.job(format!("Delete {name}"), Safety::Unsafe, Job::DeleteValue(id));
         }
     }
 }

@@ -4,7 +4,7 @@ use irls_edit::{
     Change, Editor,
     draft::{At, BlockAt, FuncId, Naming, Val},
 };
-use irls_ir::{Entity, Function, GlobalKind, Place, Value};
+use irls_ir::{ArgId, Entity, Function, GlobalKind, Place, Value};
 use irls_syntax::{Name, Opcode, Span, quote};
 
 use crate::{
@@ -102,12 +102,10 @@ pub(super) fn misnumbered<'a>(report: Report<'a>, function: Option<Function<'_>>
 /// A local whose name, at `span`, was taken.
 pub(super) fn repeated_local<'a>(report: Report<'a>, function: Function<'_>, span: Span) -> Report<'a> {
     let body = function.body;
-    let found = [body.inst_at(span.start).map(Value::Inst), body.block_at(span.start).map(Value::Block)];
-    let value = found
-        .into_iter()
-        .flatten()
-        .chain(body.args.keys().map(Value::Arg))
-        .find(|&value| body.binding(value).span == span);
+    let arg = body.args.values().as_slice().partition_point(|arg| arg.span.end < span.end);
+    let arg = Some(ArgId::from_u32(arg as u32)).filter(|&arg| body.args.is_valid(arg)).map(Value::Arg);
+    let found = [body.inst_at(span.start).map(Value::Inst), body.block_at(span.start).map(Value::Block), arg];
+    let value = found.into_iter().flatten().find(|&value| body.binding(value).span == span);
     let Some(local) = value.and_then(Val::local) else { return report };
     report.redraft("Rename it, with the uses that follow it", Safety::Unsafe, move |draft| {
         if let Naming::Text(name) = draft.naming(local).clone() {
@@ -167,8 +165,9 @@ pub(super) fn repeated_entity<'a>(
         }
         None => {
             let (base, place) = (second.name_bytes().to_vec(), cx.scope.place(span));
-            report.fix(Fix::new("Rename this definition", Safety::Unsafe, move |source| {
-                Ok(Change::replacing(place, Editor::new(source)?.fresh_global(&base)))
+            report.fix(Fix::editing("Rename this definition", Safety::Unsafe, move |editor| {
+                let name = editor.fresh_global(&base);
+                editor.replace(place, name);
             }))
         }
     }

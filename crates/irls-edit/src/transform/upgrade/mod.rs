@@ -87,18 +87,28 @@ fn run(editor: &mut Editor, task: &mut Task<'_>) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Repairs the removed constant expression whose opcode is at `place`. In a function's body, it repairs all of them.
-pub fn removed_expression(source: &ModuleSource, place: Place) -> Result<Change, Refusal> {
-    let mut text = Rewriter::new(source, place.chunk, Editor::new(source)?.newline());
+/// Folds the removed constant expression whose opcode is at `place`, outside any body.
+pub fn fold_expression(source: &ModuleSource, place: Place) -> Result<Change, Refusal> {
     let pool = source.module.items(place.chunk).pool();
-    match pool.exprs.iter().find(|expr| expr.op_span == place.span) {
-        Some(expr) => expressions::fold_or_skip(&mut text, pool, expr),
-        None => _ = source.with_function(place.chunk, |function| expressions::in_body(&mut text, function.body)),
+    // They stand much in the order of the text, so the search starts where it is likely to end.
+    let (earlier, later) = pool.exprs.split_at(pool.exprs.partition_point(|expr| expr.span.end < place.span.start));
+    let expr = later.iter().chain(earlier.iter().rev()).find(|expr| expr.op_span == place.span);
+    repair(source, place.chunk, |text| expr.into_iter().for_each(|expr| expressions::fold_or_skip(text, pool, expr)))
+}
+
+/// Folds the removed constant expressions of a function's body, or turns them into instructions.
+pub fn expand_expressions(source: &ModuleSource, chunk: u32) -> Result<Change, Refusal> {
+    repair(source, chunk, |text| _ = source.with_function(chunk, |function| expressions::in_body(text, function.body)))
+}
+
+/// Refuses if `work` has had to skip all that it found.
+fn repair(source: &ModuleSource, chunk: u32, work: impl FnOnce(&mut Rewriter<'_>)) -> Result<Change, Refusal> {
+    let mut text = Rewriter::new(source, chunk, Editor::new(source)?.newline());
+    work(&mut text);
+    match text.skipped.pop() {
+        Some((_, reason)) if text.edits.is_empty() => Err(reason),
+        _ => Ok(Change { edits: text.finish().into_iter().map(|edit| (chunk, edit)).collect() }),
     }
-    if let Some((_, reason)) = text.skipped.iter().find(|(span, _)| *span == place.span) {
-        return Err(reason.clone());
-    }
-    Ok(Change { edits: text.finish().into_iter().map(|edit| (place.chunk, edit)).collect() })
 }
 
 /// The edits of one chunk. Inner parts are edited first, so that an outer one can be moved or replaced with them.

@@ -11,10 +11,11 @@ use irls_ir::{
     Function, Inst, InstId, Ty,
     intrinsics::{Intrinsic, Property},
 };
-use irls_syntax::{Class, Kind, Opcode};
+use irls_syntax::{Kind, Opcode};
 
 use crate::{
     Draft, Refusal,
+    repair::has_no_effect,
     transform::{Offer, Site, Task, Transform, Work},
 };
 
@@ -54,16 +55,9 @@ fn dead(function: Function<'_>, mut candidates: Vec<InstId>) -> Vec<InstId> {
 
 fn is_removable(function: Function<'_>, inst: &Inst) -> bool {
     let pool = &function.body.pool;
-    match inst.op {
-        Opcode::Phi | Opcode::Alloca => true,
-        Opcode::Load => !pool.has(inst.attrs, Kind::Volatile) && !pool.has(inst.attrs, Kind::Atomic),
-        Opcode::Call => {
-            !matches!(inst.ty, Ty::VOID | Ty::TOKEN)
-                && pool.bundles(inst).next().is_none()
-                && only_reads(function, inst)
-        }
-        op => op.is_speculatable() || op.is(Class::INT_BINARY),
-    }
+    let is_plain_call =
+        || inst.op == Opcode::Call && !matches!(inst.ty, Ty::VOID | Ty::TOKEN) && pool.bundles(inst).next().is_none();
+    has_no_effect(pool, inst) || (is_plain_call() && only_reads(function, inst))
 }
 
 /// Whether a call returns, and writes nothing.

@@ -222,13 +222,13 @@ impl<'a> Splitter<'a> {
         let space = if module.triple.is_amdgpu() { AMDGPU_STACK } else { module.layout.alloca_address_space() };
         let (pointer, suffix) =
             (Ty::ptr(space), if space == 0 { String::new() } else { format!(", addrspace({space})") });
-        let mut loads = Vec::new();
+        let (mut loads, mut tops) = (Vec::new(), FxHashMap::default());
         for &output in outputs.iter().filter(|_| returned.is_none()) {
             let (value, ty) = (Val::Inst(output), draft.instr(output).ty);
             let alloca = draft.build(Opcode::Alloca, pointer).text("alloca ").ty(ty).text(&suffix).finish();
             let slot = draft.insert(At::Start(BlockId::ENTRY), &draft.derived_name(value, "slot"), alloca);
             let at = match draft.instr(output).op {
-                Opcode::Phi => draft.top(draft.block_of(output)),
+                Opcode::Phi => *tops.entry(draft.block_of(output)).or_insert_with_key(|&block| draft.top(block)),
                 // Its result exists on its first edge.
                 op if op.is_terminator() => {
                     let edge = draft.edges_from(draft.block_of(output)).next();
@@ -288,6 +288,7 @@ impl<'a> Splitter<'a> {
     fn inputs(&mut self, draft: &mut Draft<'a>, moving: &mut Move, entry: BlockId) {
         let insts: Vec<_> = draft.locals(moving.func).filter_map(Val::inst).collect();
         let (mut params, mut debug) = (FxHashMap::default(), Vec::new());
+        let top = draft.top(entry).unwrap_or(At::Start(entry));
         for user in insts {
             for operand in 0..draft.instr(user).operands().len() {
                 let at = Use { user, operand };
@@ -298,7 +299,7 @@ impl<'a> Splitter<'a> {
                 if role == Role::Debug {
                     debug.push(at);
                 } else if let Some(slot) = value.inst().filter(|slot| self.slots.remove(slot)) {
-                    draft.move_inst(slot, draft.top(entry).unwrap_or(At::Start(entry)));
+                    draft.move_inst(slot, top);
                 } else {
                     let param = *params.entry(value).or_insert_with(|| {
                         moving.args.push(value);
