@@ -26,7 +26,7 @@ pub fn check(source: &ModuleSource, options: &Options) -> Vec<Diagnostic> {
 /// All that the rules find, whatever comments and settings say of it.
 pub(crate) fn findings(source: &ModuleSource, options: &Options) -> Vec<Diagnostic> {
     let checker = Checker::new(source.module.clone(), options.clone());
-    let chunks = source.chunks.par_iter().with_max_len(16).enumerate();
+    let chunks = source.chunks.par_iter().with_max_len(16).enumerate().inspect(|_| source.interrupt.poll());
     let reports: Vec<_> = chunks.map(|(index, chunk)| checker.chunk(index as u32, chunk)).collect();
     let summaries: Vec<_> = reports.iter().map(|report| &report.summary).collect();
     let mut found: Vec<_> = rules::MODULE.par_iter().flat_map_iter(|&rule| checker.module(rule, &summaries)).collect();

@@ -50,7 +50,7 @@ pub(crate) enum Request {
 /// The requests in a chunk, each with the span of its code's name. The chunk is lexed only if it may hold one.
 pub(crate) fn requests(chunk: &ChunkText) -> Vec<(Span, Request)> {
     let (text, mut found) = (&*chunk.text, Vec::new());
-    if !chunk.names_irls() {
+    if !chunk.has(irls_db::Word::Irls) {
         return found;
     }
     let span = |part: &str| {

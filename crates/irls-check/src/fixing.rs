@@ -5,7 +5,7 @@ use std::{
     hash::{BuildHasher, RandomState},
 };
 
-use irls_db::{File, ModuleSource};
+use irls_db::{File, Interrupt, ModuleSource};
 use irls_edit::{Change, Editor, TextEdit, apply};
 use irls_syntax::{Span, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,17 +34,22 @@ pub struct Fixed {
 /// Applies the first fix of each diagnostic, if it is no less safe than `allowed`, round after round.
 /// The result is never worse than `text`.
 pub fn fix(text: &Text, options: &Options, allowed: Safety) -> Fixed {
-    let most_rounds = (BYTES_CHECKED / text.len().max(1)).clamp(LEAST_ROUNDS, MOST_ROUNDS);
-    fix_within(text, options, allowed, most_rounds)
+    fix_until(text, options, allowed, &Interrupt::default())
 }
 
-fn fix_within(text: &Text, options: &Options, allowed: Safety, most_rounds: usize) -> Fixed {
+/// The same, polling `interrupt`.
+pub fn fix_until(text: &Text, options: &Options, allowed: Safety, interrupt: &Interrupt) -> Fixed {
+    let most_rounds = (BYTES_CHECKED / text.len().max(1)).clamp(LEAST_ROUNDS, MOST_ROUNDS);
+    fix_within(text, options, allowed, most_rounds, interrupt)
+}
+
+fn fix_within(text: &Text, options: &Options, allowed: Safety, most_rounds: usize, interrupt: &Interrupt) -> Fixed {
     let mut best = Fixed { text: text.clone(), count: 0, stopped_after: None };
     let (mut current, mut count, mut most_faults) = (text.clone(), 0, None);
     // Fixes that undo each other lead back to an earlier text.
     let (hasher, mut seen) = (RandomState::new(), FxHashSet::default());
     for round in 0..=most_rounds {
-        let Round { faults, edits, fixes } = Round::of(&current, options, allowed);
+        let Round { faults, edits, fixes } = Round::of(&current, options, allowed, interrupt);
         if faults <= *most_faults.get_or_insert(faults) {
             let stopped_after = (round == most_rounds && !edits.is_empty()).then_some(round);
             best = Fixed { text: current.clone(), count, stopped_after };
@@ -70,9 +75,9 @@ struct Round {
 }
 
 impl Round {
-    fn of(text: &Text, options: &Options, allowed: Safety) -> Round {
+    fn of(text: &Text, options: &Options, allowed: Safety, interrupt: &Interrupt) -> Round {
         let mut round = Round::default();
-        for source in &File::new(text.clone(), options.release()).modules {
+        for source in &File::until(text.clone(), options.release(), interrupt).modules {
             let diagnostics = findings(source, options);
             round.faults += diagnostics.iter().filter(|diagnostic| is_fault(diagnostic)).count();
             let diagnostics = reported(source, options, diagnostics);
@@ -112,6 +117,7 @@ pub fn together<'a>(source: &ModuleSource, fixes: impl Iterator<Item = &'a Fix>)
     let (mut taken, mut count, mut drafts) = (Taken::default(), 0, BTreeMap::<u32, Vec<_>>::new());
     let (mut drafted, mut shared) = (0, FxHashMap::default());
     for fix in fixes {
+        source.interrupt.poll();
         match &fix.repair {
             Repair::Source(repair, mark) => {
                 let mut take = || repair(source).is_ok_and(|change| taken.add(change));
@@ -183,7 +189,7 @@ mod tests {
     #[test]
     fn it_says_when_the_rounds_run_out() {
         let text = Text::from("@g = global [4 x i8] [i8 0 i8 0 i8 0 i8 0]\n");
-        let after = |rounds| fix_within(&text, &Options::default(), Safety::Unsafe, rounds);
+        let after = |rounds| fix_within(&text, &Options::default(), Safety::Unsafe, rounds, &Interrupt::default());
         assert_eq!((after(2).count, after(2).stopped_after), (2, Some(2)));
         assert_eq!((after(3).count, after(3).stopped_after), (3, None));
     }

@@ -1,6 +1,6 @@
 //! The checks as salsa queries. A chunk's report depends on its own text and on the module's index, and on no other body.
 
-use irls_db::{Chunk, Database, Db, ModuleEntry, ModuleInput, Snapshot, queries};
+use irls_db::{Chunk, Database, Db, ModuleEntry, ModuleInput, Snapshot, Word, queries};
 use irls_syntax::Span;
 use salsa::Durability;
 
@@ -40,7 +40,8 @@ fn requests(db: &dyn Db, chunk: Chunk) -> Vec<(Span, Request)> {
 fn reported(snapshot: &Snapshot, module: &ModuleEntry, found: Vec<Diagnostic>, only: Option<u32>) -> Vec<Diagnostic> {
     let (db, chunks) = (&snapshot.db, &snapshot.chunks()[module.chunks.clone()]);
     let Checker { module: index, options, .. } = checker(db, module.input);
-    let requests = chunks.iter().map(|chunk| if chunk.names_irls { requests(db, chunk.input) } else { &[] }).collect();
+    let requests =
+        chunks.iter().map(|chunk| if chunk.words.has(Word::Irls) { requests(db, chunk.input) } else { &[] }).collect();
     Policy { module: index, options, text: &|chunk| &chunks[chunk as usize].text, requests }.apply(found, only)
 }
 

@@ -4,13 +4,15 @@ use std::{
     collections::{HashSet, VecDeque},
     fmt,
     ops::Range,
-    sync::Arc,
+    sync::{Arc, atomic::Ordering},
 };
 
 use irls_syntax::{ChunkKind, Cut, Layout, ModuleKind, RUN_BYTES, Release, Span, Text, cut, cut_as, cut_until};
 use salsa::{Database as _, Durability, Setter};
 
-use crate::{Chunk, ChunkEntry, ChunkText, Database, Db, Encoding, LineCol, ModuleEntry, ModuleInput, Snapshot};
+use crate::{
+    Chunk, ChunkEntry, ChunkText, Database, Db, Encoding, Interrupt, LineCol, ModuleEntry, ModuleInput, Snapshot, Words,
+};
 
 pub struct Document {
     current: Snapshot,
@@ -63,7 +65,7 @@ impl Document {
             return Err(BadEdit::TooLarge);
         }
         let current =
-            Snapshot { db, chunks: Arc::default(), modules: Arc::default(), encoding, abandoned: Arc::default() };
+            Snapshot { db, chunks: Arc::default(), modules: Arc::default(), encoding, interrupt: Interrupt::default() };
         let mut document =
             Document { current, layout: Layout::Plain, run_bytes, spare_chunks: Vec::new(), spare_modules: Vec::new() };
         document.replace_all(text);
@@ -77,7 +79,17 @@ impl Document {
 
     /// Makes the work on every snapshot unwind, and waits until they are dropped.
     pub fn cancel(&mut self) {
+        self.current.interrupt.is_edited.store(true, Ordering::Relaxed);
         self.current.db.trigger_cancellation();
+        self.current.interrupt.is_edited.store(false, Ordering::Relaxed);
+    }
+
+    /// Frees the results that are out of date or past their LRU, as salsa otherwise does only at an edit. While another snapshot
+    /// is in use, it does nothing.
+    pub fn tidy(&mut self) {
+        if Arc::strong_count(&self.current.chunks) == 1 {
+            self.current.db.trigger_lru_eviction();
+        }
     }
 
     /// Replaces `span` by `text`. Returns the chunks whose text is new.
@@ -195,13 +207,13 @@ impl Document {
         let mut entries = Vec::with_capacity(cuts.len());
         for (index, (cut, text)) in cuts.into_iter().zip(texts).enumerate() {
             let reused = if index < fresh.end { old.pop_front() } else { back.pop_front() };
-            let (input, names_irls, text, extent) = match reused {
-                Some(entry) if !fresh.contains(&index) => (entry.input, entry.names_irls, entry.text, entry.extent),
+            let (input, words, text, extent) = match reused {
+                Some(entry) if !fresh.contains(&index) => (entry.input, entry.words, entry.text, entry.extent),
                 reused => {
                     let input = self.store(reused.map(|entry| entry.input), &text);
                     changed.push(input);
                     let extent = LineCol::end_of(&text.text, self.current.encoding);
-                    (input, text.names_irls(), text, extent)
+                    (input, Words::of(&text), text, extent)
                 }
             };
             let (starts_module, unclosed) = (cut.starts_module, cut.unclosed);
@@ -210,7 +222,7 @@ impl Document {
                 text,
                 offset: 0,
                 start: LineCol::default(),
-                names_irls,
+                words,
                 extent,
                 starts_module,
                 unclosed,

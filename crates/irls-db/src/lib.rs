@@ -5,15 +5,19 @@
 
 mod document;
 mod file;
+mod interrupt;
 mod position;
 pub mod queries;
 mod snapshot;
 mod source;
+mod words;
 
 pub use document::{BadEdit, Document};
 pub use file::File;
+pub use interrupt::Interrupt;
 pub use position::{Encoding, LineCol, newline};
 pub use queries::{Chunk, Database, Db, ModuleInput};
 pub use salsa::Cancelled;
 pub use snapshot::{ChunkEntry, ModuleEntry, Snapshot};
 pub use source::{ChunkText, ModuleSource};
+pub use words::{Word, Words};

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use irls_graph::{Dominators, Graph, Loops};
-use irls_ir::{Analyses, BlockId, Body, Context, Entity, Environment, Items, Module, Uses, lower_body};
-use irls_syntax::{ChunkKind, ModuleKind, Release, Tree, parse_chunk};
+use irls_ir::{Analyses, BlockId, Body, Context, Environment, Items, Module, Symbol, Uses, lower_body};
+use irls_syntax::{ChunkKind, Events, Kind, ModuleKind, Name, Release, parse_chunk, tokenize};
 use rustc_hash::FxHashMap;
 
 use crate::ChunkText;
@@ -101,6 +101,19 @@ fn positions(db: &dyn Db, module: ModuleInput) -> FxHashMap<Chunk, u32> {
     module.chunks(db).iter().copied().zip(0..).collect()
 }
 
+/// How often a chunk spells the name of each global. It only lexes, so that it is quick enough to run on every load.
+#[salsa::tracked]
+pub(crate) fn named_globals(db: &dyn Db, chunk: Chunk) -> Box<[(Symbol, u32)]> {
+    let ChunkText { kind, text } = chunk.text(db);
+    let last = memchr::memrchr(b'@', text.as_bytes()).filter(|_| *kind != ChunkKind::Foreign);
+    let tokens = tokenize(text).take_while(|token| Some(token.span.start as usize) <= last);
+    let mut counts = FxHashMap::default();
+    for token in tokens.filter(|token| token.kind == Kind::GlobalName) {
+        *counts.entry(db.context().symbol(&Name::of(&text[token.span.range()]))).or_insert(0) += 1;
+    }
+    counts.into_iter().collect()
+}
+
 impl Chunk {
     /// Its position among its module's chunks.
     pub fn index(self, db: &dyn Db) -> u32 {
@@ -114,68 +127,46 @@ impl Chunk {
 
 // The queries below are for the few chunks that are being edited or inspected. A sweep goes round them.
 
-#[salsa::tracked(lru = 16, no_eq)]
-pub fn tree(db: &dyn Db, chunk: Chunk) -> Tree {
+#[salsa::tracked(lru = 8, no_eq)]
+pub fn syntax(db: &dyn Db, chunk: Chunk) -> Events {
     let ChunkText { kind, text } = chunk.text(db);
-    parse_chunk(text, *kind, db.release()).into_tree()
+    parse_chunk(text, *kind, db.release()).into_events()
 }
 
 /// Empty unless the chunk is a function.
-#[salsa::tracked(lru = 16, no_eq)]
-pub fn body(db: &dyn Db, chunk: Chunk) -> Body {
+#[salsa::tracked(lru = 8, no_eq)]
+pub fn body(db: &dyn Db, chunk: Chunk) -> Arc<Body> {
     if chunk.text(db).kind != ChunkKind::Function {
-        return Body::default();
+        return Arc::default();
     }
-    let tree = tree(db, chunk);
-    lower_body(tree.root(), &chunk.text(db).text, !tree.errors.is_empty(), chunk.module(db), chunk.index(db))
+    let (syntax, text) = (syntax(db, chunk), &chunk.text(db).text);
+    Arc::new(lower_body(syntax.root(), text, !syntax.errors.is_empty(), chunk.module(db), chunk.index(db)))
 }
 
 /// Most edits leave the graph as it was, and then salsa keeps the dominators and the loops.
-#[salsa::tracked(lru = 16)]
+#[salsa::tracked(lru = 8)]
 pub fn cfg(db: &dyn Db, chunk: Chunk) -> Graph<BlockId> {
     body(db, chunk).cfg()
 }
 
-#[salsa::tracked(lru = 16)]
+#[salsa::tracked(lru = 8)]
 pub fn dominators(db: &dyn Db, chunk: Chunk) -> Dominators<BlockId> {
     Dominators::new(cfg(db, chunk))
 }
 
-#[salsa::tracked(lru = 16)]
+#[salsa::tracked(lru = 8)]
 pub fn post_dominators(db: &dyn Db, chunk: Chunk) -> Dominators<BlockId> {
     Dominators::post(cfg(db, chunk))
 }
 
-#[salsa::tracked(lru = 16)]
+#[salsa::tracked(lru = 8)]
 pub fn loops(db: &dyn Db, chunk: Chunk) -> Loops<BlockId> {
     Loops::new(cfg(db, chunk), dominators(db, chunk))
 }
 
-#[salsa::tracked(lru = 16)]
+#[salsa::tracked(lru = 8)]
 pub fn uses(db: &dyn Db, chunk: Chunk) -> Uses {
     Uses::new(body(db, chunk))
-}
-
-/// How often a chunk uses each top-level name but those of metadata, which are too many to keep.
-#[salsa::tracked]
-pub(crate) fn references(db: &dyn Db, chunk: Chunk) -> Box<[(Entity, u32)]> {
-    let mut counts = FxHashMap::default();
-    each_reference(db, chunk, |entity, _| {
-        if !matches!(entity, Entity::Metadata(_)) {
-            *counts.entry(entity).or_insert(0) += 1;
-        }
-    });
-    counts.into_iter().collect()
-}
-
-/// Calls `each` with every use of a top-level name in a chunk, and keeps nothing. No edit to another chunk changes the result.
-pub fn each_reference(db: &dyn Db, chunk: Chunk, mut each: impl FnMut(Entity, irls_syntax::Span)) {
-    let (items, text) = (first_items(db, chunk), chunk.text(db));
-    items.pool.references(&mut each);
-    let alone = || Module::new(db.context().clone(), ModuleKind::Partial, Arc::default(), vec![items.clone()]);
-    if let Some((analyzed, _)) = items.has_body.then(|| text.body(db.release(), &alone(), 0)).flatten() {
-        analyzed.body().pool.references(each);
-    }
 }
 
 /// A function's analyses, answered by the tracked queries.

@@ -3,18 +3,18 @@
 use std::{
     ops::Range,
     panic::{AssertUnwindSafe, resume_unwind},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::Arc,
 };
 
-use irls_ir::{Entity, Function, Module, Place};
+use irls_ir::{Function, Module, Place, Symbol};
 use irls_syntax::{ModuleKind, Span, Unclosed};
 use rayon::prelude::*;
-use salsa::{Cancelled, Database as _};
+use salsa::Cancelled;
 
-use crate::{Chunk, ChunkText, Database, Db, Encoding, LineCol, ModuleInput, ModuleSource, position::locate, queries};
+use crate::{
+    Chunk, ChunkText, Database, Db, Encoding, Interrupt, LineCol, ModuleInput, ModuleSource, Words, position::locate,
+    queries,
+};
 
 #[derive(Clone)]
 pub struct ChunkEntry {
@@ -22,8 +22,7 @@ pub struct ChunkEntry {
     pub text: ChunkText,
     pub offset: u32,
     pub start: LineCol,
-    /// What [`ChunkText::names_irls`] gives.
-    pub names_irls: bool,
+    pub words: Words,
     /// Where its text would end if it started at the origin.
     pub(crate) extent: LineCol,
     pub(crate) starts_module: Option<ModuleKind>,
@@ -57,8 +56,7 @@ pub struct Snapshot {
     pub(crate) chunks: Arc<Vec<ChunkEntry>>,
     pub(crate) modules: Arc<Vec<ModuleEntry>>,
     pub encoding: Encoding,
-    /// Set it to make the work on this snapshot and its clones unwind, as an edit would.
-    pub abandoned: Arc<AtomicBool>,
+    pub interrupt: Interrupt,
 }
 
 impl Snapshot {
@@ -116,16 +114,16 @@ impl Snapshot {
 
     /// Unwinds if the document is being edited, or the result is no longer wanted. Long loops call it.
     pub fn poll(&self) {
-        poll(&self.db, &self.abandoned);
+        self.interrupt.poll();
     }
 
     /// Runs `work` on each of the document's chunks in `range`, in parallel, and stops early if the document is edited.
     pub fn sweep<T: Send>(&self, range: Range<usize>, work: impl Fn(&Database, &ChunkEntry) -> T + Sync) -> Vec<T> {
-        let abandoned = &*self.abandoned;
+        let interrupt = &self.interrupt;
         // If it unwound through rayon, each job that is still queued would unwind too, and a keystroke would wait for them all.
         let each = |db: &mut Database, chunk| {
             Cancelled::catch(AssertUnwindSafe(|| {
-                poll(db, abandoned);
+                interrupt.poll();
                 work(db, chunk)
             }))
         };
@@ -133,9 +131,13 @@ impl Snapshot {
         results.collect::<Result<_, _>>().unwrap_or_else(|cancelled| resume_unwind(Box::new(cancelled)))
     }
 
-    /// Lowers every chunk's items in parallel. Without it, the first query to need a module lowers them one by one.
+    /// Lowers every chunk's items, and counts the globals that it names, in parallel. Without it, the first query to need a module
+    /// lowers them one by one.
     pub fn load(&self) {
-        self.sweep(0..self.chunks.len(), |db, chunk| _ = queries::first_items(db, chunk.input));
+        self.sweep(0..self.chunks.len(), |db, chunk| {
+            queries::first_items(db, chunk.input);
+            queries::named_globals(db, chunk.input);
+        });
     }
 
     pub fn module(&self, module: &ModuleEntry) -> &Arc<Module> {
@@ -149,8 +151,18 @@ impl Snapshot {
             release: self.db.release(),
             chunks: chunks.iter().map(|chunk| chunk.text.clone()).collect(),
             offsets: chunks.iter().map(|chunk| chunk.offset).collect(),
+            interrupt: self.interrupt.clone(),
             newline: Arc::default(),
+            words: Some(chunks.iter().map(|chunk| chunk.words).collect()),
+            lowered: None,
         }
+    }
+
+    /// The source of the module that holds one of the document's chunks, with that chunk's body as salsa keeps it.
+    pub fn source_at(&self, chunk: usize) -> ModuleSource {
+        let input = self.chunks[chunk].input;
+        let lowered = Some((input.index(&self.db), queries::body(&self.db, input).clone()));
+        ModuleSource { lowered, ..self.source(self.module_of(chunk)) }
     }
 
     /// Runs `work` on the function that one of the document's chunks defines, if any. salsa keeps its analyses.
@@ -159,45 +171,15 @@ impl Snapshot {
         Function::new(input.module(&self.db), input.index(&self.db), &queries::Tracked(&self.db, input)).map(work)
     }
 
-    /// Counts the uses of top-level names ahead of the first question about them.
-    pub fn count_uses(&self) {
-        self.sweep(0..self.chunks.len(), |db, chunk| _ = queries::references(db, chunk.input));
-    }
-
-    pub fn use_count(&self, module: &ModuleEntry, entity: Entity) -> u32 {
-        match entity {
-            Entity::Metadata(_) => self.uses_of(module, entity).len() as u32,
-            _ => self.sweep(module.chunks.clone(), |db, chunk| count_in(db, chunk, entity)).into_iter().sum(),
-        }
-    }
-
-    /// Every use of a top-level name, in order, as spans of the whole text.
-    pub fn uses_of(&self, module: &ModuleEntry, entity: Entity) -> Vec<Span> {
-        let find = |db: &Database, chunk: &ChunkEntry| {
-            let may_use = match entity {
-                Entity::Metadata(number) => chunk.text.text.contains(&number.to_string()),
-                _ => count_in(db, chunk, entity) > 0,
+    /// How often a module names a global, other than to define it.
+    pub fn use_count(&self, module: &ModuleEntry, name: Symbol) -> usize {
+        let count = |db: &Database, chunk: &ChunkEntry| {
+            let Some(&(_, count)) = queries::named_globals(db, chunk.input).iter().find(|(it, _)| *it == name) else {
+                return 0;
             };
-            let mut spans = Vec::new();
-            if may_use {
-                queries::each_reference(db, chunk.input, |used, span| {
-                    spans.extend((used == entity).then(|| span.shifted(chunk.offset)))
-                });
-            }
-            spans.sort();
-            spans
+            let globals = &queries::first_items(db, chunk.input).globals;
+            (count as usize).saturating_sub(globals.iter().filter(|global| global.name == name).count())
         };
-        self.sweep(module.chunks.clone(), find).concat()
-    }
-}
-
-fn count_in(db: &Database, chunk: &ChunkEntry, entity: Entity) -> u32 {
-    queries::references(db, chunk.input).iter().find(|(used, _)| *used == entity).map_or(0, |&(_, count)| count)
-}
-
-fn poll(db: &Database, abandoned: &AtomicBool) {
-    db.unwind_if_revision_cancelled();
-    if abandoned.load(Ordering::Relaxed) {
-        resume_unwind(Box::new(Cancelled::Local));
+        self.sweep(module.chunks.clone(), count).into_iter().sum()
     }
 }

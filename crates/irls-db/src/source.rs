@@ -1,12 +1,11 @@
 //! A module with the full text of its chunks, from which any body can be lowered.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use irls_ir::{Analyzed, Context, Environment, Function, Items, Module, Place, lower_body, lower_items};
+use irls_ir::{Analyzed, Body, Context, Environment, Function, Items, Module, Place, lower_body, lower_items};
 use irls_syntax::{ChunkKind, Cursor, Release, Span, SyntaxError, Text, parse_chunk, parse_header};
-use memchr::memmem::Finder;
 
-use crate::newline;
+use crate::{Interrupt, Word, Words, newline};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ChunkText {
@@ -17,12 +16,6 @@ pub struct ChunkText {
 impl ChunkText {
     /// How a comment starts that speaks to irls.
     pub const MARK: &str = "irls:";
-
-    /// Whether it may hold such a comment.
-    pub fn names_irls(&self) -> bool {
-        static FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(ChunkText::MARK));
-        self.kind != ChunkKind::Foreign && FINDER.find(self.text.as_bytes()).is_some()
-    }
 
     /// The part that the rest of the module can see: for a function, its header.
     pub(crate) fn interface(&self, release: Release) -> ChunkText {
@@ -64,7 +57,13 @@ pub struct ModuleSource {
     pub chunks: Arc<[ChunkText]>,
     /// Where each chunk starts in the file.
     pub offsets: Arc<[u32]>,
+    /// Long work on the module polls it.
+    pub interrupt: Interrupt,
     pub(crate) newline: Arc<OnceLock<&'static str>>,
+    /// Those of each chunk, if they are known.
+    pub(crate) words: Option<Arc<[Words]>>,
+    /// A chunk whose body need not be lowered again.
+    pub(crate) lowered: Option<(u32, Arc<Body>)>,
 }
 
 impl ModuleSource {
@@ -90,6 +89,13 @@ impl ModuleSource {
         &self.chunks[place.chunk as usize].text[place.span.range()]
     }
 
+    /// The chunks of IR whose text holds `word`.
+    pub fn chunks_with(&self, word: Word) -> impl Iterator<Item = u32> {
+        let has =
+            move |at: usize| self.words.as_ref().map_or_else(|| self.chunks[at].has(word), |all| all[at].has(word));
+        (0..self.chunks.len()).filter(move |&at| has(at)).map(|at| at as u32)
+    }
+
     /// The chunks that define a function, in order.
     pub fn function_chunks(&self) -> impl Iterator<Item = u32> {
         (0..self.module.chunk_count()).filter(|&chunk| self.module.header(chunk).is_some())
@@ -97,6 +103,10 @@ impl ModuleSource {
 
     /// Lowers the function that `chunk` defines, if any, for as long as `work` needs it.
     pub fn with_function<T>(&self, chunk: u32, work: impl FnOnce(Function<'_>) -> T) -> Option<T> {
+        self.interrupt.poll();
+        if let Some((_, body)) = self.lowered.as_ref().filter(|(lowered, _)| *lowered == chunk) {
+            return Function::new(&self.module, chunk, &Analyzed::new(&**body)).map(work);
+        }
         let (analyzed, _) = self.chunks[chunk as usize].body(self.release, &self.module, chunk)?;
         Function::new(&self.module, chunk, &analyzed).map(work)
     }

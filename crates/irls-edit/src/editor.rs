@@ -2,10 +2,9 @@
 
 use std::{cell::OnceCell, sync::Arc};
 
-use irls_db::ModuleSource;
+use irls_db::{ModuleSource, Word};
 use irls_ir::{Composite, Module, Place, Pool, Symbol, Value};
-use irls_syntax::{ChunkKind, ModuleKind, Name, Span};
-use memchr::memmem;
+use irls_syntax::{ModuleKind, Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Change, Draft, Refusal, TextEdit, lines, refuse};
@@ -108,19 +107,13 @@ impl Editor {
             self.next_node,
             self.groups.len(),
         );
-        let (module, text, release) =
-            (self.module().clone(), self.source.chunks[chunk as usize].clone(), self.source.release);
-        let lowered = text.body(release, &module, chunk);
-        let Some(function) =
-            lowered.as_ref().and_then(|(analyzed, _)| irls_ir::Function::new(&module, chunk, analyzed))
-        else {
-            refuse!("there is no function here");
-        };
-        let result = Draft::new(function, self).and_then(|mut draft| {
+        let result = self.source.clone().with_function(chunk, |function| {
+            let mut draft = Draft::new(function, self)?;
             let result = work(&mut draft)?;
             draft.finish()?;
             Ok(result)
         });
+        let Some(result) = result else { refuse!("there is no function here") };
         if result.is_err() {
             self.edits.truncate(marks.0);
             self.entities.truncate(marks.1);
@@ -210,7 +203,7 @@ impl Editor {
                     }
                 }
             };
-            for chunk in self.chunks_with("blockaddress") {
+            for chunk in self.source.chunks_with(Word::BlockAddress) {
                 gather(chunk, self.module().items(chunk).pool());
                 self.source.with_function(chunk, |function| gather(chunk, &function.body.pool));
             }
@@ -220,7 +213,7 @@ impl Editor {
     }
 
     pub(crate) fn has_preds_comments(&self) -> bool {
-        *self.has_preds_comments.get_or_init(|| self.chunks_with("; preds = ").next().is_some())
+        *self.has_preds_comments.get_or_init(|| self.source.chunks_with(Word::PredsComment).next().is_some())
     }
 
     /// Refuses a module with `uselistorder`, which counts the uses of a value and so would not survive a change.
@@ -229,19 +222,10 @@ impl Editor {
             !self.module().items(chunk).use_list_orders.is_empty()
                 || self.source.with_function(chunk, |function| !function.body.use_list_orders.is_empty()) == Some(true)
         };
-        if *self.has_use_list_orders.get_or_init(|| self.chunks_with("uselistorder").any(has_any)) {
+        if *self.has_use_list_orders.get_or_init(|| self.source.chunks_with(Word::UseListOrder).any(has_any)) {
             refuse!("the module has `uselistorder` directives, which a change would make wrong");
         }
         Ok(())
-    }
-
-    /// The chunks of IR whose text holds `word`.
-    pub fn chunks_with<'a>(&'a self, word: &'a str) -> impl Iterator<Item = u32> + 'a {
-        let finder = memmem::Finder::new(word);
-        let has_word = move |chunk: &irls_db::ChunkText| {
-            chunk.kind != ChunkKind::Foreign && finder.find(chunk.text.as_bytes()).is_some()
-        };
-        self.source.chunks.iter().zip(0..).filter(move |(chunk, _)| has_word(chunk)).map(|(_, index)| index)
     }
 
     pub fn finish(mut self) -> Change {

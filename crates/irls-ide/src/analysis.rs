@@ -2,10 +2,7 @@
 
 use std::{
     ops::{Deref, Range},
-    sync::{
-        Arc, Mutex, MutexGuard,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use irls_check::{Options, tracked};
@@ -19,14 +16,13 @@ pub struct Analysis {
     document: Document,
     options: Arc<Options>,
     remembered: Arc<Mutex<Remembered>>,
-    is_prepared: Arc<AtomicBool>,
 }
 
 impl Analysis {
     pub fn new(text: String, options: Options, encoding: Encoding) -> Result<Analysis, BadEdit> {
         let document = Document::new(text, options.release(), encoding)?;
         tracked::configure(&document.snapshot().db, options.clone());
-        Ok(Analysis { document, options: Arc::new(options), remembered: Arc::default(), is_prepared: Arc::default() })
+        Ok(Analysis { document, options: Arc::new(options), remembered: Arc::default() })
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -40,13 +36,13 @@ impl Analysis {
     /// An edit waits until the view is dropped, so keep it no longer than its work takes.
     pub fn view(&self) -> View {
         let mut snapshot = self.snapshot().clone();
-        snapshot.abandoned = Arc::default();
-        View {
-            snapshot,
-            options: self.options.clone(),
-            remembered: self.remembered.clone(),
-            is_prepared: self.is_prepared.clone(),
-        }
+        snapshot.interrupt.detach();
+        View { snapshot, options: self.options.clone(), remembered: self.remembered.clone() }
+    }
+
+    /// Frees what is no longer needed, unless a view is in use.
+    pub fn tidy(&mut self) {
+        self.document.tidy();
     }
 
     pub fn edit(&mut self, span: Span, text: &str) -> Result<(), BadEdit> {
@@ -67,7 +63,6 @@ pub struct View {
     snapshot: Snapshot,
     pub(crate) options: Arc<Options>,
     remembered: Arc<Mutex<Remembered>>,
-    is_prepared: Arc<AtomicBool>,
 }
 
 impl View {
@@ -76,17 +71,9 @@ impl View {
         self.span().len() <= 256 << 10
     }
 
-    /// Does once what would otherwise slow the first hover on a global.
-    pub fn prepare(&self) {
-        if !self.is_prepared.load(Ordering::Relaxed) {
-            self.count_uses();
-            self.is_prepared.store(true, Ordering::Relaxed);
-        }
-    }
-
     /// Lets the work on this view go on when that on the view which it was cloned from is abandoned.
     pub fn detach(&mut self) {
-        self.snapshot.abandoned = Arc::default();
+        self.snapshot.interrupt.detach();
     }
 
     /// As much of the start of the text as decides what kind of file it is.

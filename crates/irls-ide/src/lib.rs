@@ -32,7 +32,7 @@ pub use diagnostics::Diagnostic;
 pub use hover::Hover;
 pub use inlay::{InlayHint, InlayOptions};
 pub use irls_check::{Options, Severity, settings};
-pub use irls_db::{BadEdit, Cancelled, Encoding, LineCol};
+pub use irls_db::{BadEdit, Cancelled, Encoding, Interrupt, LineCol};
 pub use irls_edit::{Refusal, TextEdit};
 pub use irls_syntax::{Release, Span};
 pub use navigation::{

@@ -24,7 +24,7 @@ impl View {
         let index = self.chunk_at(offset);
         let chunk = &self.chunks()[index];
         let (text, offset) = (&*chunk.text.text, offset - chunk.offset);
-        let path = path_before(queries::tree(&self.db, chunk.input).root(), offset);
+        let path = path_before(queries::syntax(&self.db, chunk.input).root(), offset);
         let parts: Vec<_> = path.iter().find(|node| node.kind() == Kind::Inst)?.children().collect();
         let at = parts.iter().position(|part| part.kind() == Kind::ParamList && part.span().start < offset)?;
         let passed = || parts[at].children().filter(|part| part.span().end <= offset).map(Cursor::kind);

@@ -2,7 +2,7 @@
 
 use irls_db::{ChunkEntry, Db, ModuleEntry, queries};
 use irls_ir::{Body, Entity, Value};
-use irls_syntax::{Kind, Name, Span, SyntaxToken, literal};
+use irls_syntax::{Cursor as _, FlatCursor, Kind, Name, Span, SyntaxToken, literal};
 
 use crate::View;
 
@@ -12,7 +12,11 @@ pub(crate) struct Cursor<'a> {
     pub index: usize,
     pub chunk: &'a ChunkEntry,
     pub module: &'a ModuleEntry,
+    /// Its tree is only an excerpt, whose offsets are not the chunk's.
     pub token: SyntaxToken,
+    /// Its span in the chunk.
+    pub local: Span,
+    root: FlatCursor<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,21 +29,32 @@ pub(crate) enum Target {
 impl Cursor<'_> {
     /// The token's span in the whole text.
     pub fn span(&self) -> Span {
-        Span::from(self.token.text_range()).shifted(self.chunk.offset)
+        self.local.shifted(self.chunk.offset)
+    }
+
+    /// The spans in the chunk of the nodes that hold the token, from the outside in.
+    pub fn holders(&self) -> impl Iterator<Item = Span> {
+        let holds = |child: &FlatCursor<'_>| child.kind().is_node() && child.span().contains(self.local);
+        std::iter::successors(Some(self.root), move |node| node.children().find(holds)).skip(1).map(|node| node.span())
     }
 }
 
 impl View {
     /// The token that touches `offset`. Between two, a name or a word wins over punctuation and white space.
     pub(crate) fn cursor(&self, offset: u32) -> Option<Cursor<'_>> {
-        let index = self.chunk_at(offset);
-        let chunk = &self.chunks()[index];
-        let tokens = queries::tree(&self.db, chunk.input)
-            .syntax()
-            .token_at_offset((offset.min(chunk.span().end) - chunk.offset).into());
-        let token =
-            tokens.max_by_key(|token| (!token.kind().is_trivia(), token.text().contains(char::is_alphanumeric)))?;
-        Some(Cursor { index, chunk, module: self.module_of(index), token })
+        let touching = self.cursors(self.chunk_at(offset), offset);
+        touching.max_by_key(|it| (!it.token.kind().is_trivia(), it.token.text().contains(char::is_alphanumeric)))
+    }
+
+    /// The one or two tokens of the document's chunk at `index` that touch `offset`.
+    pub(crate) fn cursors(&self, index: usize, offset: u32) -> impl Iterator<Item = Cursor<'_>> {
+        let (chunk, module) = (&self.chunks()[index], self.module_of(index));
+        let (syntax, offset) = (queries::syntax(&self.db, chunk.input), offset.min(chunk.span().end) - chunk.offset);
+        let (tree, start) = syntax.excerpt(&chunk.text.text, offset);
+        tree.token_at_offset((offset - start).into()).map(move |token| {
+            let local = Span::from(token.text_range()).shifted(start);
+            Cursor { index, chunk, module, token, local, root: syntax.root() }
+        })
     }
 
     pub(crate) fn target(&self, cursor: &Cursor<'_>) -> Option<Target> {
@@ -72,9 +87,7 @@ impl View {
                 .map(|block| Target::Local(index, block));
         }
         let body = queries::body(&self.db, cursor.chunk.input);
-        local_at(body, cursor.token.text_range().into())
-            .or_else(|| body.find(&name))
-            .map(|value| Target::Local(cursor.index, value))
+        local_at(body, cursor.local).or_else(|| body.find(&name)).map(|value| Target::Local(cursor.index, value))
     }
 }
 

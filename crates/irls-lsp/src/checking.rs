@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use irls_ide::{Diagnostic, View};
+use irls_ide::Diagnostic;
 use lsp_types::{
     ProgressToken, PublishDiagnosticsParams, Uri, WorkDoneProgressCreateParams,
     notification::PublishDiagnostics,
@@ -29,18 +29,13 @@ pub(crate) fn on_every_thread(work: fn()) {
     }
 }
 
-/// Goes over all of the document.
-fn sweep<T: Send>(cx: &Cx, work: fn(&View) -> T) -> T {
-    let view = cx.view.clone();
-    match (!view.is_small()).then(|| BACKGROUND.as_ref()).flatten() {
-        Some(pool) => pool.install(move || work(&view)),
-        None => work(&view),
-    }
-}
-
 /// Everything that is wrong with the document.
 pub(crate) fn full(cx: &Cx) -> Vec<Diagnostic> {
-    let found = sweep(cx, View::diagnostics);
+    let view = cx.view.clone();
+    let found = match (!view.is_small()).then(|| BACKGROUND.as_ref()).flatten() {
+        Some(pool) => pool.install(move || view.diagnostics()),
+        None => view.diagnostics(),
+    };
     cx.checked.notify_one();
     found
 }
@@ -112,11 +107,6 @@ pub(crate) fn clear(peer: &Peer, uri: Uri) {
     }
 }
 
-/// Runs a check, and then what would otherwise slow the first hover.
 fn in_background(cx: Cx, work: impl FnOnce(&Cx) + Send + 'static) {
-    let and_prepare = move || {
-        work(&cx);
-        sweep(&cx, View::prepare);
-    };
-    tokio::task::spawn_blocking(|| guarded(and_prepare));
+    tokio::task::spawn_blocking(move || guarded(|| work(&cx)));
 }

@@ -5,11 +5,11 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         Arc,
-        atomic::{AtomicBool, AtomicU64, Ordering},
+        atomic::{AtomicU64, Ordering},
     },
 };
 
-use irls_ide::{Analysis, BadEdit, Cancelled, LineCol, Span, View};
+use irls_ide::{Analysis, BadEdit, Cancelled, Interrupt, LineCol, Span, View};
 use lsp_types::{Position, TextDocumentContentChangeEvent, Uri};
 use tokio::sync::Notify;
 use tower_lsp_server::jsonrpc::{Error, Result};
@@ -96,6 +96,11 @@ impl Documents {
         found.ok_or_else(|| Error::invalid_params(format!("{} is not open", uri.as_str())))
     }
 
+    /// Frees what each document no longer needs, unless there is work on it.
+    pub fn tidy(&mut self) {
+        self.open.values_mut().chain(self.on_disk.values_mut()).for_each(|document| document.analysis.tidy());
+    }
+
     pub fn all(&self) -> Vec<Cx> {
         let open = self.open.values().map(|document| self.cx_of(document, None));
         open.chain(self.on_disk.iter().map(|(&file, document)| self.cx_of(document, Some(file)))).collect()
@@ -122,7 +127,7 @@ pub(crate) fn run<T: Send + 'static>(
     cx: Cx,
     work: impl FnOnce(&Cx) -> Result<T> + Send + 'static,
 ) -> impl Future<Output = Result<T>> {
-    let guard = AbandonOnDrop(cx.view.abandoned.clone());
+    let guard = AbandonOnDrop(cx.view.interrupt.clone());
     let running = tokio::task::spawn_blocking(move || guarded(|| work(&cx))?);
     async move {
         let _guard = guard;
@@ -136,10 +141,10 @@ pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T> {
         .map_err(|panic| if panic.is::<Cancelled>() { Error::content_modified() } else { Error::internal_error() })
 }
 
-struct AbandonOnDrop(Arc<AtomicBool>);
+struct AbandonOnDrop(Interrupt);
 
 impl Drop for AbandonOnDrop {
     fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.abandon();
     }
 }

@@ -6,9 +6,10 @@
 use std::io::{self, BufRead, Read, Write};
 
 use serde::Serialize;
-use serde_json::value::RawValue;
 use tokio::sync::mpsc::UnboundedSender;
-use tower_lsp_server::jsonrpc::{Request, Response};
+use tower_lsp_server::jsonrpc::{Id, Request, Response};
+
+use crate::reply::Json;
 
 pub(crate) enum Message {
     Request(Request),
@@ -20,7 +21,8 @@ pub(crate) enum Message {
 pub(crate) enum Outgoing {
     Request(Request),
     Response(Response),
-    Notification { jsonrpc: &'static str, method: &'static str, params: Box<RawValue> },
+    Notification { jsonrpc: &'static str, method: &'static str, params: Json },
+    Result { jsonrpc: &'static str, id: Id, result: Json },
 }
 
 /// The queue of messages to write. `None` ends the output.

@@ -10,6 +10,7 @@ mod frames;
 mod handlers;
 mod markup;
 mod peer;
+mod reply;
 mod server;
 mod settings;
 mod sources;

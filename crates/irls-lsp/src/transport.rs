@@ -14,6 +14,7 @@ use tower_service::Service;
 use crate::{
     checking,
     frames::{self, Message, Outgoing, Output, Stop},
+    reply,
     server::Server,
 };
 
@@ -86,6 +87,7 @@ async fn dispatch(
     loop {
         while running.try_join_next().is_some() {}
         let Ok(next) = timeout(rest, input.recv()).await else {
+            service.inner().tidy();
             checking::on_every_thread(host.release_memory);
             rest *= 2;
             continue;
@@ -114,11 +116,8 @@ async fn dispatch(
             _ => {}
         }
         let output = output.clone();
-        let mut handler = service.call(request).map(move |reply| {
-            if let Ok(Some(response)) = reply {
-                _ = output.send(Some(Outgoing::Response(response)));
-            }
-        });
+        let reply = reply::of(service.call(request).map(|response| response.ok().flatten()));
+        let mut handler = Box::pin(reply.map(move |reply| reply.into_iter().for_each(|it| _ = output.send(Some(it)))));
         // It applies its edit or takes its view now, before the next message does.
         if (&mut handler).now_or_never().is_none() {
             running.spawn(handler);

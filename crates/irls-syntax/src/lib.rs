@@ -30,7 +30,9 @@ pub use release::{Release, Releases};
 pub use rowan::ast::AstNode;
 pub use sections::{Layout, ModuleKind};
 pub use span::{Span, Text};
-pub use tree::{Cursor, FlatCursor, GreenCursor, Ir, Parse, SyntaxElement, SyntaxNode, SyntaxToken, Tree};
+pub use tree::{
+    Cursor, Events, FlatCursor, GreenCursor, Ir, Parse, SyntaxElement, SyntaxNode, SyntaxToken, Tree, drop_spare_events,
+};
 
 /// Parses a whole file into one tree, with its errors at their offsets in the file.
 pub fn parse(text: &str, release: Release) -> Tree {
@@ -71,6 +73,28 @@ mod tests {
         assert_eq!(node.kind(), debug_info::NodeKind::File);
         assert_eq!(node.fields().next().unwrap().1.unwrap().to_string(), "\"x\"");
         assert_eq!(tree.errors.len(), 1);
+    }
+
+    #[test]
+    fn an_excerpt_has_the_tokens_of_the_whole_tree_at_every_offset() {
+        let text = format!(
+            "; a\ndefine void @f(i8 %a) {{\nb: ; c\n  fence\n  call void @f([9 x i8] [{}\nc:ret void}} ? ",
+            format!("i8 {}, ", "1".repeat(900)).repeat(20)
+        );
+        let parse = || parse_chunk(&text, ChunkKind::Function, Release(22));
+        let (whole, events) = (parse().into_tree().syntax(), parse().into_events());
+        let touching = |tree: &SyntaxNode, start: u32, offset: u32| -> Vec<_> {
+            let place = |token: SyntaxToken| {
+                let kinds: Vec<_> = token.parent_ancestors().map(|node| node.kind()).collect();
+                (token.kind(), Span::from(token.text_range()).shifted(start), kinds)
+            };
+            tree.token_at_offset((offset - start).into()).map(place).collect()
+        };
+        for offset in (0..=text.len() as u32).filter(|&at| !text[at as usize..].starts_with("111")) {
+            let (excerpt, start) = events.excerpt(&text, offset);
+            assert_eq!(touching(&excerpt, start, offset), touching(&whole, 0, offset), "at {offset}");
+            assert!(excerpt.text().len() < 2000.into());
+        }
     }
 
     #[test]

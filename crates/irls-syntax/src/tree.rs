@@ -54,6 +54,11 @@ pub(crate) fn spare_events(text_bytes: usize) -> Vec<Event> {
     if spare.capacity() >= likely { spare } else { Vec::with_capacity(likely.next_power_of_two()) }
 }
 
+/// Frees the memory that this thread keeps for its next parse.
+pub fn drop_spare_events() {
+    SPARE_EVENTS.take();
+}
+
 /// A parsed chunk in flat form.
 pub struct Parse<'a> {
     pub(crate) text: &'a str,
@@ -76,9 +81,46 @@ impl Parse<'_> {
     }
 
     pub fn into_tree(mut self) -> Tree {
-        let mut builder =
-            Builder { text: self.text, at: 0, stack: Vec::new(), cache: vec![None; cache_slots(self.text)] };
-        Tree { green: builder.node(self.root()), errors: std::mem::take(&mut self.errors) }
+        Tree { green: build(self.text, self.root(), self.root().span()), errors: std::mem::take(&mut self.errors) }
+    }
+
+    pub fn into_events(mut self) -> Events {
+        let mut events = std::mem::take(&mut self.events);
+        events.shrink_to_fit();
+        Events { events, errors: std::mem::take(&mut self.errors) }
+    }
+}
+
+/// A [`Parse`] that is kept, apart from its text.
+pub struct Events {
+    events: Vec<Event>,
+    pub errors: Vec<SyntaxError>,
+}
+
+impl Events {
+    pub fn root(&self) -> FlatCursor<'_> {
+        FlatCursor(&self.events)
+    }
+
+    /// The rowan tree of only the part of `text` around `offset`, and where that part starts. It has the whole of each instruction
+    /// or entity that touches `offset`, but of a very long one only the nearest elements.
+    pub fn excerpt(&self, text: &str, offset: u32) -> (SyntaxNode, u32) {
+        const LONGEST_WHOLE: u32 = 16 << 10;
+        let (mut window, mut touched) = (self.root().span(), vec![self.root()]);
+        while let Some(node) = touched.pop() {
+            let is_list = matches!(node.kind(), Kind::Root | Kind::FunctionDef | Kind::Body | Kind::Block);
+            for child in node.children().take_while(|_| is_list || node.span().len() > LONGEST_WHOLE) {
+                match child.span() {
+                    span if span.end < offset => window.start = window.start.max(span.end),
+                    span if span.start <= offset => touched.push(child),
+                    span => {
+                        window.end = window.end.min(span.start);
+                        break;
+                    }
+                }
+            }
+        }
+        (SyntaxNode::new_root(build(text, self.root(), window)), window.start)
     }
 }
 
@@ -150,13 +192,17 @@ impl Cursor for GreenCursor<'_> {
     }
 }
 
-fn cache_slots(text: &str) -> usize {
-    (text.len() / 16).clamp(1, 4096).next_power_of_two()
+/// The tree of what `root` has within `window`, whose ends are between tokens.
+fn build(text: &str, root: FlatCursor<'_>, window: Span) -> GreenNode {
+    let cache = vec![None; (window.len() as usize / 16).clamp(1, 4096).next_power_of_two()];
+    Builder { text, window, is_whole: window == root.span(), at: window.start, stack: Vec::new(), cache }.node(root)
 }
 
 /// Builds green nodes directly: rowan's own builder hashes every node, which makes it three times slower.
 struct Builder<'a> {
     text: &'a str,
+    window: Span,
+    is_whole: bool,
     at: u32,
     stack: Vec<NodeOrToken<GreenNode, GreenToken>>,
     /// Recent tokens by hash, so that most share their memory.
@@ -166,7 +212,9 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn node(&mut self, node: FlatCursor<'_>) -> GreenNode {
         let base = self.stack.len();
-        for child in node.children() {
+        let (window, is_whole) = (self.window, self.is_whole);
+        let children = node.children().skip_while(|child| !is_whole && child.span().end <= window.start);
+        for child in children.take_while(|child| is_whole || child.span().start < window.end) {
             self.trivia(child.span().start);
             if child.kind().is_node() {
                 let green = self.node(child);
@@ -175,7 +223,7 @@ impl Builder<'_> {
                 self.token(child.kind(), child.span());
             }
         }
-        self.trivia(node.span().end);
+        self.trivia(node.span().end.min(window.end));
         GreenNode::new(rowan::SyntaxKind(node.kind() as u16), self.stack.drain(base..))
     }
 

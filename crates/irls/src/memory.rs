@@ -24,7 +24,14 @@ pub fn use_huge_pages(wanted: bool) {
     let _ = wanted;
 }
 
+/// For a long-lived process. The allocator would otherwise give back only whole huge pages, and few of those are ever all free.
+pub fn release_in_small_steps() {
+    const KILOBYTES: std::ffi::c_long = 64;
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_min_size, KILOBYTES);
+}
+
 /// Gives the calling thread's free memory back to the system.
 pub fn release() {
+    irls_syntax::drop_spare_events();
     mimalloc::collect(true);
 }

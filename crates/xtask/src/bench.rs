@@ -11,6 +11,7 @@ mod inputs;
 mod measure;
 mod requests;
 mod server;
+mod server_growth;
 mod shapes;
 mod table;
 mod transforms;
@@ -59,6 +60,8 @@ enum Section {
     Soak,
     /// `irls check` on extreme shapes, at two sizes
     Growth,
+    /// Each of the server's requests on those shapes
+    ServerGrowth,
 }
 
 /// What every section works with.
@@ -86,7 +89,7 @@ impl Bench {
 pub fn run(options: Options) -> Result<()> {
     let folder = checkout().join("target/bench");
     let modules = match &options.modules[..] {
-        [] if options.sections == [Section::Growth] => Vec::new(),
+        [] if matches!(options.sections[..], [Section::Growth | Section::ServerGrowth]) => Vec::new(),
         [] => inputs::modules(&folder)?,
         paths => paths.iter().map(|path| Input::open(path)).collect::<Result<_>>()?,
     };
@@ -101,6 +104,7 @@ pub fn run(options: Options) -> Result<()> {
             Section::Requests => requests::report(&bench)?,
             Section::Soak => server::soak(&bench)?,
             Section::Growth => growth::report(&bench)?,
+            Section::ServerGrowth => server_growth::report(&bench)?,
             Section::Fmt => fmt::report(&bench)?,
             Section::Transforms => transforms::report(&bench)?,
         };

@@ -40,7 +40,7 @@ fn an_edit_in_one_body_reruns_no_query_of_another() {
     let ask_everything = |snapshot: &Snapshot| {
         assert_eq!(incremental(snapshot), []);
         // As many functions as salsa keeps the analyses of.
-        for chunk in 0..10 {
+        for chunk in 0..8 {
             snapshot.with_function(chunk, |function| {
                 (
                     function.loops().len(),
@@ -59,5 +59,5 @@ fn an_edit_in_one_body_reruns_no_query_of_another() {
     let offset = text.find("@f7").unwrap() + "@f7(i32 %a) {\n".len();
     document.edit(Span::at(offset as u32), "  call i32 @f1(i32 %a)\n").unwrap();
     // The graph is built again and found equal, so the dominators and the loops are kept.
-    assert_eq!(ask_everything(document.snapshot()), ["body", "cfg", "report", "tree", "uses"]);
+    assert_eq!(ask_everything(document.snapshot()), ["body", "cfg", "report", "syntax", "uses"]);
 }

@@ -255,6 +255,7 @@ impl<'a> Draft<'a> {
 
     /// Records the operands of `user` from `first` on.
     fn note_uses(&mut self, user: InstId, first: usize) {
+        self.editor.source().interrupt.poll();
         self.touched = true;
         for (operand, Operand { value, .. }) in self.instrs[user].operands.iter().enumerate().skip(first) {
             self.uses.add(*value, Use { user, operand });

@@ -186,6 +186,7 @@ impl<'d, 'a> Writer<'d, 'a> {
 
     fn body(&mut self, func: FuncId) -> Result<(), Refusal> {
         for (index, block) in self.draft.blocks(func).enumerate() {
+            self.draft.editor.source().interrupt.poll();
             let local = Val::Block(block);
             let was_entry = block == BlockId::ENTRY && func == FuncId::ORIGINAL;
             if !(self.stays_implicit(local) && (index == 0) == was_entry) {

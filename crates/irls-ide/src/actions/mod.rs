@@ -79,7 +79,7 @@ impl View {
     pub fn apply(&self, action: &Action) -> Result<Applied, Refusal> {
         let mut applied = match &action.work {
             Work::Fix(offset, fix) => {
-                let source = self.source(self.module_of(self.chunk_at(*offset)));
+                let source = self.source_at(self.chunk_at(*offset));
                 Applied { edits: fix.change(&source)?.into_file_edits(&source), skipped: Vec::new() }
             }
             Work::Transform(index, transform, offer) => self.transform(*index, transform, offer)?,
@@ -121,7 +121,7 @@ impl View {
 
     fn refactorings(&self, selection: Span) -> Vec<Action> {
         let index = self.chunk_at(selection.start);
-        let (source, place) = (self.source(self.module_of(index)), self.place(index, selection));
+        let (source, place) = (self.source_at(index), self.place(index, selection));
         let offers = |site: Site<'_>| -> Vec<Action> {
             let of = |transform: &'static Transform| {
                 self.poll();
@@ -136,7 +136,7 @@ impl View {
     }
 
     fn transform(&self, index: usize, transform: &Transform, offer: &Offer) -> Result<Applied, Refusal> {
-        let source = self.source(self.module_of(index));
+        let source = self.source_at(index);
         let outcome = transform.apply(&source, &offer.target, &offer.options)?;
         let edits = outcome.change.into_file_edits(&source);
         let skipped: Vec<_> = outcome.skipped.into_iter().map(|skipped| skipped.reason).collect();
@@ -144,7 +144,7 @@ impl View {
             refuse!("there is nothing to change");
         }
         if self.is_small() && !edits.is_empty() {
-            let old = File::new(self.text(self.span()).into(), source.release);
+            let old = File::until(self.text(self.span()).into(), source.release, &self.interrupt);
             if let Some(fault) = fixing::regression(&old, &apply(&old.text, &edits).into(), &self.options) {
                 refuse!("the result would have a new fault: {fault}");
             }

@@ -24,7 +24,8 @@ impl View {
             return Vec::new();
         }
         let old = Text::from(self.text(self.span()));
-        let fixed = fixing::fix(&old, &Options { hints: false, ..Options::clone(&self.options) }, Safety::Safe);
+        let options = Options { hints: false, ..Options::clone(&self.options) };
+        let fixed = fixing::fix_until(&old, &options, Safety::Safe, &self.interrupt);
         self.poll();
         changed_lines(&old, &fixed.text)
     }
@@ -41,7 +42,7 @@ impl View {
                 };
                 Some(source.with_function(place.chunk, offers)?.pop()?.target)
             });
-            let targets = targets.iter().flatten().inspect(|_| self.poll());
+            let targets = targets.iter().flatten();
             if let Ok(outcome) = transform.apply_each(&source, targets, &Default::default()) {
                 applied.edits.extend(outcome.change.into_file_edits(&source));
                 applied.skipped.extend(outcome.skipped.into_iter().map(|skipped| skipped.reason));

@@ -1,7 +1,11 @@
+use std::{panic::AssertUnwindSafe, sync::mpsc, thread};
+
 use expect_test::{Expect, expect};
+use irls_edit::Editor;
+use irls_ir::BlockId;
 
 use super::ActionKind;
-use crate::fixture::select;
+use crate::{Cancelled, Span, fixture::select};
 
 const SPIN: &str = "\
 define void @spin(i1 %again) {
@@ -125,4 +129,36 @@ fn every_function_is_renumbered() {
         }
     "#]],
     );
+}
+
+#[test]
+fn work_that_is_no_longer_wanted_stops() {
+    let misnumbered = "$0define i8 @f(i8 %0) {\n  %1 = add i8 1, 1\n  ret i8 %1\n}\n";
+    for (kind, text) in [(ActionKind::Refactor, SPIN), (ActionKind::FixAll, misnumbered)] {
+        let (analysis, selection) = select(text);
+        let view = analysis.view();
+        let action = view.actions(kind, selection).remove(0);
+        assert!(!view.apply(&action).unwrap().edits.is_empty());
+        view.interrupt.abandon();
+        assert!(Cancelled::catch(AssertUnwindSafe(|| view.apply(&action))).is_err(), "{kind:?}");
+    }
+}
+
+#[test]
+fn an_edit_ends_a_refactoring_midway() {
+    let (mut analysis, _) = select(SPIN);
+    let (view, (has_begun, begun)) = (analysis.view(), mpsc::channel());
+    let endless = thread::spawn(move || {
+        Editor::new(&view.source_at(0))?.function::<()>(0, |draft| {
+            has_begun.send(()).unwrap();
+            let branch = draft.terminator(BlockId::ENTRY).unwrap();
+            loop {
+                draft.replace(branch, draft.instr(branch).clone());
+                thread::yield_now();
+            }
+        })
+    });
+    begun.recv().unwrap();
+    analysis.edit(Span::at(0), " ").unwrap();
+    assert!(endless.join().unwrap_err().is::<Cancelled>());
 }

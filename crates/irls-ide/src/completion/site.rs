@@ -59,18 +59,17 @@ impl<'a> Site<'a> {
         let word = text.get(..end as usize)?.trim_end_matches(|c: char| c.is_ascii() && is_name_byte(c as u8));
         let start = word.strip_suffix(['%', '@', '!', '#']).unwrap_or(word).len();
 
-        let tree = queries::tree(&view.db, chunk.input);
-        let touched = tree.syntax().token_at_offset(end.into()).left_biased().filter(|_| end > 0);
-        let is_prose = touched.is_some_and(|token| match token.kind() {
+        let touched = view.cursors(index, offset).next().filter(|_| end > 0);
+        let is_prose = touched.is_some_and(|it| match it.token.kind() {
             Kind::Whitespace => false,
             Kind::Comment | Kind::UnclosedComment | Kind::UnclosedString | Kind::Foreign => true,
-            kind => Span::from(token.text_range()).end > end && (kind.is_trivia() || token.text().contains('"')),
+            kind => it.local.end > end && (kind.is_trivia() || it.token.text().contains('"')),
         });
         if is_prose {
             return None;
         }
 
-        let path = path_before(tree.root(), start as u32);
+        let path = path_before(queries::syntax(&view.db, chunk.input).root(), start as u32);
         let last = path[path.len() - 1];
         let closes_body = last.kind() == Kind::RBrace && path[path.len() - 2].kind() == Kind::Body;
         let in_body =

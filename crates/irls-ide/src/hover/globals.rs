@@ -1,7 +1,7 @@
 //! Hovers for functions, variables and aliases.
 
 use irls_db::ModuleEntry;
-use irls_ir::{AttachmentKind, AttrArg, Entity, GlobalKind, Symbol, intrinsics::Intrinsic};
+use irls_ir::{AttachmentKind, AttrArg, GlobalKind, Symbol, intrinsics::Intrinsic};
 use irls_syntax::counted;
 
 use super::{metadata::source, types};
@@ -27,7 +27,7 @@ pub(super) fn describe(view: &View, entry: &ModuleEntry, name: Symbol) -> Vec<St
         });
         paragraphs.extend(groups.map(|group| block(&group.pool()[group.span])));
 
-        let mut counts = vec![counted(view.use_count(entry, Entity::Global(name)), "use", "uses")];
+        let mut counts = vec![counted(view.use_count(entry, name), "use", "uses")];
         if global.kind == GlobalKind::Function && global.is_definition {
             view.with_function(entry.chunks.start + scope.chunk as usize, |function| {
                 counts.extend([

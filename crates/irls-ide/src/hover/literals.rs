@@ -10,8 +10,8 @@ use rustc_apfloat::{
 
 use crate::{demangle::demangle, markdown::code};
 
-pub(super) fn describe(pool: &Pool, token: &SyntaxToken) -> Option<String> {
-    let operand = || pool.operands.iter().find(|operand| operand.span == Span::from(token.text_range()));
+pub(super) fn describe(pool: &Pool, token: &SyntaxToken, span: Span) -> Option<String> {
+    let operand = || pool.operands.iter().find(|operand| operand.span == span);
     match token.kind() {
         Kind::IntLiteral => integer(pool, token.text(), operand()),
         Kind::FloatLiteral | Kind::ExactFloatLiteral => float(token.text(), operand()?.ty),

@@ -55,7 +55,7 @@ impl View {
     /// A keyword, a literal or a part of a type.
     fn describe_token(&self, cursor: &Cursor<'_>) -> Vec<String> {
         let (token, module) = (&cursor.token, self.module(cursor.module));
-        let span = Span::from(token.text_range());
+        let span = cursor.local;
         let items = module.items(cursor.chunk.input.index(&self.db)).scope;
         let body = queries::body(&self.db, cursor.chunk.input);
         let scope = if span.start > body.span.start && body.span.contains(span) {
@@ -67,21 +67,19 @@ impl View {
         // `ptr` may be only the start of `ptr addrspace(1)`.
         let is_start = token.kind() == Kind::Ptr && token.parent().is_some_and(|it| it.kind() == Kind::PointerType);
         let ty = if token.kind().is(Class::TYPE) && !is_start {
-            Some(token.text().to_owned())
+            Some(span)
         } else {
-            token
-                .parent()
-                .filter(|parent| parent.kind().is(Class::TYPE) && !token.kind().is_trivia())
-                .map(|it| it.to_string())
+            let is_in_type = token.parent().is_some_and(|parent| parent.kind().is(Class::TYPE));
+            cursor.holders().last().filter(|_| is_in_type && !token.kind().is_trivia())
         };
         if let Some(ty) = ty {
-            paragraphs.extend(types::describe(module, lower_type(&ty, module)));
+            paragraphs.extend(types::describe(module, lower_type(&cursor.chunk.text.text[ty.range()], module)));
         } else if token.kind() == Kind::GetElementPtr {
             let inst = body.inst_at(span.start).map(|id| &body.insts[id]);
             let inst = inst.into_iter().chain(&scope.pool.exprs).find(|inst| inst.op_span == span);
             paragraphs.splice(..0, inst.and_then(|inst| address::describe(scope, inst)));
         } else {
-            paragraphs.extend(literals::describe(scope.pool, token));
+            paragraphs.extend(literals::describe(scope.pool, token, span));
         }
         paragraphs
     }

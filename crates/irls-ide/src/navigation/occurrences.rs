@@ -96,7 +96,7 @@ impl View {
     pub(crate) fn with_block_addresses(&self, index: usize, value: Value) -> Vec<Occurrence> {
         let (mut found, module) = (self.within_function(index, value), self.module_of(index));
         if value.block().is_some()
-            && let Ok(editor) = Editor::new(&self.source(module))
+            && let Ok(editor) = Editor::new(&self.source_at(index))
         {
             self.with_function(index, |function| {
                 let label = function.body.name(value).and_then(|name| self.db.context().find_symbol(&name));

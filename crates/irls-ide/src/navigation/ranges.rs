@@ -55,9 +55,8 @@ impl View {
         const MOST: usize = 48;
         let Some(cursor) = self.cursor(offset) else { return Vec::new() };
         let token = Some(cursor.span()).filter(|_| cursor.token.kind() != Kind::Whitespace);
-        let nodes = cursor.token.parent_ancestors().filter(|node| node.kind() != Kind::Root);
-        let nodes = nodes.map(|node| Span::from(node.text_range()).shifted(cursor.chunk.offset));
-        let mut spans: Vec<_> = token.into_iter().chain(nodes).collect();
+        let mut spans: Vec<_> = cursor.holders().map(|span| span.shifted(cursor.chunk.offset)).chain(token).collect();
+        spans.reverse();
         spans.dedup();
         if spans.len() > MOST {
             spans.drain(MOST / 2..spans.len() - MOST / 2);

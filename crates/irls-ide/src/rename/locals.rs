@@ -72,7 +72,7 @@ impl View {
         value: Value,
         name: &[u8],
     ) -> Result<(Vec<TextEdit>, Renamed), Refusal> {
-        let (source, chunk) = (self.source(self.module_of(index)), function.scope.chunk);
+        let (source, chunk) = (self.source_at(index), function.scope.chunk);
         let mut editor = Editor::new(&source)?;
         editor.function(chunk, |draft| {
             repair::renumber(draft)?;

@@ -2,7 +2,7 @@
 
 mod uses;
 
-use std::cell::OnceCell;
+use std::{borrow::Borrow, cell::OnceCell};
 
 use irls_graph::{Dominators, Graph, LoopId, Loops};
 use irls_syntax::Opcode;
@@ -21,8 +21,8 @@ pub trait Analyses {
 }
 
 /// A body that keeps its own analyses, for work that does not outlive it.
-pub struct Analyzed {
-    body: Body,
+pub struct Analyzed<B = Body> {
+    body: B,
     cfg: OnceCell<Graph<BlockId>>,
     dominators: OnceCell<Dominators<BlockId>>,
     post_dominators: OnceCell<Dominators<BlockId>>,
@@ -30,20 +30,20 @@ pub struct Analyzed {
     uses: OnceCell<Uses>,
 }
 
-impl Analyzed {
-    pub fn new(body: Body) -> Analyzed {
+impl<B> Analyzed<B> {
+    pub fn new(body: B) -> Self {
         let (cfg, dominators, post_dominators, loops, uses) = Default::default();
         Analyzed { body, cfg, dominators, post_dominators, loops, uses }
     }
 }
 
-impl Analyses for Analyzed {
+impl<B: Borrow<Body>> Analyses for Analyzed<B> {
     fn body(&self) -> &Body {
-        &self.body
+        self.body.borrow()
     }
 
     fn cfg(&self) -> &Graph<BlockId> {
-        self.cfg.get_or_init(|| self.body.cfg())
+        self.cfg.get_or_init(|| self.body().cfg())
     }
 
     fn dominators(&self) -> &Dominators<BlockId> {
@@ -59,7 +59,7 @@ impl Analyses for Analyzed {
     }
 
     fn uses(&self) -> &Uses {
-        self.uses.get_or_init(|| Uses::new(&self.body))
+        self.uses.get_or_init(|| Uses::new(self.body()))
     }
 }
 

@@ -6,6 +6,7 @@ mod workspace;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use lsp_types::*;
+use serde::Serialize;
 use tower_lsp_server::{ClientSocket, LanguageServer, LspService, jsonrpc::Result};
 use workspace::Workspace;
 
@@ -16,6 +17,7 @@ use crate::{
     frames::Output,
     handlers::*,
     peer::Peer,
+    reply,
     settings::{SECTION, path_of},
 };
 
@@ -52,8 +54,23 @@ impl Server {
         uri: Uri,
         work: impl FnOnce(&Cx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.tidy();
         let cx = self.workspace().documents.cx(&uri)?;
         run(cx, work).await
+    }
+
+    /// The same, with a result that goes straight to the client. The library gets a blank one.
+    async fn reply<T: Serialize + Default>(
+        &self,
+        uri: Uri,
+        work: impl FnOnce(&Cx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        reply::substitute(self.answer(uri, |cx| reply::serialise(work(cx)?)).await?);
+        Ok(T::default())
+    }
+
+    pub fn tidy(&self) {
+        self.workspace().documents.tidy();
     }
 
     /// Gathers what `work` finds in each document. One that is edited meanwhile gives nothing.
@@ -86,7 +103,7 @@ impl Server {
     }
 
     async fn graph(&self, params: graph::Params) -> Result<Option<graph::Reply>> {
-        self.answer(params.text_document.uri.clone(), |cx| graph::graph(cx, params)).await
+        self.reply(params.text_document.uri.clone(), |cx| graph::graph(cx, params)).await
     }
 
     async fn open_file(&self, TextDocumentIdentifier { uri }: TextDocumentIdentifier) -> Result<disk::Opened> {
@@ -110,7 +127,7 @@ impl Server {
 macro_rules! requests {
     ($($method:ident($params:ty) -> $reply:ty = $handler:path, $($document:ident).+;)*) => {$(
         async fn $method(&self, params: $params) -> Result<$reply> {
-            self.answer(params.$($document).+.uri.clone(), |cx| $handler(cx, params)).await
+            self.reply(params.$($document).+.uri.clone(), |cx| $handler(cx, params)).await
         }
     )*};
 }
@@ -164,7 +181,7 @@ impl LanguageServer for Server {
 
     async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
         let Some(listed) = actions::Listed::of(&action) else { return Ok(action) };
-        self.answer(listed.uri.clone(), |cx| actions::resolve(cx, listed, action)).await
+        self.reply(listed.uri.clone(), |cx| actions::resolve(cx, listed, action)).await
     }
 
     async fn symbol(

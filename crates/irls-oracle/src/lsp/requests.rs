@@ -12,8 +12,10 @@ const SCREEN: u32 = 60;
 pub enum Reach {
     /// One function, or the visible range.
     Near,
-    /// It can be all of the module.
-    Far,
+    /// All of it.
+    Whole,
+    /// Either, by what the cursor is on.
+    Varies,
 }
 
 pub const ALL: &[(&str, Reach)] = &[
@@ -27,20 +29,20 @@ pub const ALL: &[(&str, Reach)] = &[
     ("textDocument/prepareCallHierarchy", Reach::Near),
     ("callHierarchy/outgoingCalls", Reach::Near),
     ("textDocument/codeAction", Reach::Near),
-    ("codeAction/resolve", Reach::Near),
+    ("codeAction/resolve", Reach::Varies),
     ("textDocument/semanticTokens/range", Reach::Near),
     ("textDocument/inlayHint", Reach::Near),
     ("textDocument/rangeFormatting", Reach::Near),
     ("textDocument/onTypeFormatting", Reach::Near),
     ("irls/graph", Reach::Near),
-    ("textDocument/references", Reach::Far),
-    ("textDocument/rename", Reach::Far),
-    ("callHierarchy/incomingCalls", Reach::Far),
-    ("textDocument/documentSymbol", Reach::Far),
-    ("workspace/symbol", Reach::Far),
-    ("textDocument/foldingRange", Reach::Far),
-    ("textDocument/semanticTokens/full", Reach::Far),
-    ("textDocument/formatting", Reach::Far),
+    ("textDocument/references", Reach::Varies),
+    ("textDocument/rename", Reach::Varies),
+    ("callHierarchy/incomingCalls", Reach::Whole),
+    ("textDocument/documentSymbol", Reach::Whole),
+    ("workspace/symbol", Reach::Whole),
+    ("textDocument/foldingRange", Reach::Whole),
+    ("textDocument/semanticTokens/full", Reach::Whole),
+    ("textDocument/formatting", Reach::Whole),
 ];
 
 /// What a capable editor declares, with columns that count bytes.
@@ -57,12 +59,18 @@ pub fn capabilities() -> Value {
     })
 }
 
-/// Sends one of [`ALL`]. `None` if it follows up another request, which has found nothing there.
-pub fn send(client: &mut Client, method: &str, (line, column): (u32, u32)) -> Option<Result<Value, Value>> {
+/// Sends one of [`ALL`]. `None` if it follows up another request, which has found nothing there. `choice` picks among what that
+/// has found, and among the views of a graph.
+pub fn send(
+    client: &mut Client,
+    method: &str,
+    (line, column): (u32, u32),
+    choice: usize,
+) -> Option<Result<Value, Value>> {
     let mut pick = |first| {
-        let found = send(client, first, (line, column))?.ok()?;
+        let found = send(client, first, (line, column), 0)?.ok()?;
         let found = found.as_array()?;
-        found.get(column as usize % found.len().max(1)).cloned()
+        found.get(choice % found.len().max(1)).cloned()
     };
     let (at, options) = (position(line, column), json!({ "tabSize": 2, "insertSpaces": true }));
     let params = match method.rsplit('/').next()? {
@@ -80,7 +88,7 @@ pub fn send(client: &mut Client, method: &str, (line, column): (u32, u32)) -> Op
         "references" => json!({ "position": at, "context": { "includeDeclaration": true } }),
         "rename" => json!({ "position": at, "newName": "renamed" }),
         "onTypeFormatting" => json!({ "position": position(line, 0), "ch": "\n", "options": options }),
-        "graph" => json!({ "position": at, "view": (["cfg", "dominators", "def-use"][column as usize % 3]) }),
+        "graph" => json!({ "position": at, "view": (["cfg", "dominators", "def-use"][choice % 3]) }),
         _ => json!({ "position": at, "options": options }),
     };
     Some(client.ask(method, params))

@@ -8,6 +8,7 @@ use irls_lsp::{Ending, Host};
 use crate::{Outcome, input::Input, memory, report};
 
 pub fn run(stack_bytes: usize) -> Result<Outcome> {
+    memory::release_in_small_steps();
     Ok(match irls_lsp::serve(Host { stack_bytes, read, release_memory: memory::release })? {
         Ending::Orderly => Outcome::Clean,
         Ending::Abrupt => {

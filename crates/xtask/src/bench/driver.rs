@@ -1,6 +1,7 @@
 //! A real server process with one module open, and places in that module to work at.
 
 use std::fs;
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -14,6 +15,8 @@ use super::{Bench, llvm_as};
 
 /// A line and a column, from 0.
 pub type Position = (u32, u32);
+
+pub const EVERYWHERE: Range<u32> = 0..u32::MAX;
 
 pub struct Driver {
     pub client: Client,
@@ -29,8 +32,12 @@ pub fn baseline(bench: &Bench, input: &Input) -> Result<Cost> {
 
 impl Driver {
     pub fn start(bench: &Bench, input: &Input) -> Result<Driver> {
+        Ok(Driver::with_text(bench, fs::read_to_string(&input.path)?))
+    }
+
+    pub fn with_text(bench: &Bench, text: String) -> Driver {
         let client = Client::new(&bench.irls, json!({ "capabilities": requests::capabilities() }));
-        Ok(Driver { client, text: fs::read_to_string(&input.path)?, rng: Rng::with_seed(7) })
+        Driver { client, text, rng: Rng::with_seed(7) }
     }
 
     /// The time from `didOpen` to all the diagnostics.
@@ -48,34 +55,65 @@ impl Driver {
         self.client.finish(true);
     }
 
-    /// `count` random places, each chosen from a line by `column`.
-    pub fn places(&mut self, count: usize, column: impl Fn(&str) -> Option<usize>) -> Vec<Position> {
-        let all: Vec<_> =
-            self.text.lines().zip(0..).filter_map(|(line, at)| Some((at, column(line)? as u32))).collect();
+    /// The place that `column` chooses from each of `lines`, where it chooses one.
+    fn all_places(&self, lines: Range<u32>, mut column: impl FnMut(&str) -> Option<usize>) -> Vec<Position> {
+        let lines = self.text.lines().zip(0..lines.end).skip(lines.start as usize);
+        lines.filter_map(|(line, at)| Some((at, column(line)? as u32))).collect()
+    }
+
+    /// `count` random ones of those.
+    pub fn places(
+        &mut self,
+        count: usize,
+        lines: Range<u32>,
+        column: impl FnMut(&str) -> Option<usize>,
+    ) -> Vec<Position> {
+        let all = self.all_places(lines, column);
         (0..count).filter_map(|_| self.rng.choice(&all).copied()).collect()
     }
 
     /// `count` random names in bodies, of any kind.
-    pub fn names(&mut self, count: usize) -> Vec<Position> {
-        let rng = std::cell::RefCell::new(self.rng.fork());
-        self.places(count, |line| {
-            let sigils =
-                line.match_indices([' ', '(']).map(|(at, _)| at + 1).filter(|&at| line[at..].starts_with(['%', '@']));
-            rng.borrow_mut().choice(sigils.collect::<Vec<_>>()).filter(|_| line.starts_with("  ")).map(|at| at + 1)
+    pub fn names(&mut self, count: usize, lines: Range<u32>) -> Vec<Position> {
+        let mut rng = self.rng.fork();
+        self.places(count, lines, |line| {
+            let starts = line.strip_prefix("  ").map(|_| line.match_indices([' ', '(']))?.map(|(at, _)| at + 1);
+            rng.choice(starts.filter(|&at| line[at..].starts_with(['%', '@'])).collect::<Vec<_>>()).map(|at| at + 1)
         })
     }
 
-    /// The lines of the longest function.
-    pub fn largest_function(&self) -> std::ops::Range<u32> {
-        let (mut start, mut largest) = (0, 0..0);
-        for (line, at) in self.text.lines().zip(0..) {
-            if line.starts_with("define") {
-                start = at;
-            } else if line == "}" && at - start > largest.end - largest.start {
-                largest = start..at;
-            }
-        }
-        largest
+    /// The lines of each function.
+    pub fn functions(&self) -> Vec<Range<u32>> {
+        let starts = self.all_places(EVERYWHERE, |line| line.starts_with("define").then_some(0));
+        let ends = self.all_places(EVERYWHERE, |line| (line == "}").then_some(0));
+        starts.into_iter().zip(ends).map(|(start, end)| start.0..end.0 + 1).collect()
+    }
+
+    pub fn largest_function(&self) -> Range<u32> {
+        self.functions().into_iter().max_by_key(Range::len).unwrap_or_default()
+    }
+
+    /// In the largest function: its name, random names, and its first label, result, branch and callee, where a change renumbers
+    /// all that follows.
+    pub fn hardest_places(&mut self) -> Vec<Position> {
+        let kinds: [fn(&str) -> Option<usize>; 5] = [
+            |line| line.find('@'),
+            |line| line.contains("; preds").then_some(0),
+            |line| line.starts_with("  %").then_some(2),
+            |line| line.starts_with("  br i1").then(|| line.rfind('%'))?,
+            |line| line.contains(" call ").then(|| line.find('@'))?,
+        ];
+        let lines = self.largest_function();
+        let mut places = self.names(5, lines.clone());
+        places.extend(kinds.into_iter().filter_map(|kind| self.all_places(lines.clone(), kind).first().copied()));
+        places
+    }
+
+    /// Types a space and takes it back, so that the server has to read that chunk again, and gives it time to end its check.
+    pub fn touch(&mut self, at: Position) {
+        self.client.backlog.clear();
+        self.client.change((at.0, 0), (at.0, 0), " ");
+        self.mend((at.0, 0));
+        std::thread::sleep(Duration::from_millis(50));
     }
 
     /// Types a character that breaks the line, and gives the time until its error comes.

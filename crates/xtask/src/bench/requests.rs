@@ -1,43 +1,115 @@
-//! Each of the server's requests, at random names in bodies.
+//! Each of the server's requests, at random names in bodies and all over the largest function.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::Result;
 use irls_oracle::lsp::requests::{self, Reach};
+use serde_json::Value;
 
 use super::Bench;
-use super::driver::{Driver, baseline, percentile};
+use super::driver::{Driver, EVERYWHERE, Position, baseline, percentile};
 use super::inputs::Input;
 use super::table::{Table, milliseconds, times};
+
+/// No place offers more refactorings.
+const MOST_CHOICES: usize = 10;
+
+/// One request at one place.
+struct Sample {
+    at: Position,
+    choice: usize,
+    is_random: bool,
+    /// Whether it is about more than one function.
+    is_far: bool,
+    /// The best so far.
+    time: Duration,
+    runs: usize,
+}
 
 pub fn report(bench: &Bench) -> Result<String> {
     let input = bench.largest()[0];
     let llvm = baseline(bench, input)?.wall;
-    let mut table = Table::new(["Request", "Ten lines", "Median", "Against llvm-as", "Worst", "Against llvm-as"]);
-    for ((&(method, _), small), large) in
-        requests::ALL.iter().zip(time_all(bench, &bench.small)?).zip(time_all(bench, input)?)
-    {
-        let [small, median, worst] =
-            [(&small, 0.5), (&large, 0.5), (&large, 1.0)].map(|(all, share)| percentile(all, share));
-        let time = |time: Option<Duration>| time.map(milliseconds).unwrap_or_default();
-        let ratio = |time: Option<Duration>| time.map(|time| times(llvm.div_duration_f64(time))).unwrap_or_default();
-        let name = format!("`{}`", method.trim_start_matches("textDocument/"));
-        table.push([name, time(small), time(median), ratio(median), time(worst), ratio(worst)]);
+    let mut tables = [(); 2].map(|()| Table::new(["Request", "Ten lines", "Median", "Worst", "Against llvm-as"]));
+    let all = requests::ALL.iter().zip(time_all(bench, &bench.small)?).zip(time_all(bench, input)?);
+    for ((&(method, _), small), large) in all {
+        for (is_far, table) in [false, true].into_iter().zip(&mut tables) {
+            let median = |samples: &[Sample]| {
+                let random = samples.iter().filter(|it| it.is_far == is_far && it.is_random);
+                percentile(&random.map(|it| it.time).collect::<Vec<_>>(), 0.5).map(milliseconds).unwrap_or_default()
+            };
+            if let Some(worst) = large.iter().filter(|it| it.is_far == is_far).map(|it| it.time).max() {
+                let name = format!("`{}`", method.trim_start_matches("textDocument/"));
+                table.push([
+                    name,
+                    median(&small),
+                    median(&large),
+                    milliseconds(worst),
+                    times(llvm.div_duration_f64(worst)),
+                ]);
+            }
+        }
     }
-    Ok(format!("## Requests\n\nOn {}, which `llvm-as` reads in {}.\n\n{table}", input.name, milliseconds(llvm)))
+    let [near, far] = tables;
+    Ok(format!(
+        "## Requests\n\nOn {}, which `llvm-as` reads in {}. The median is of random names in bodies. The worst also takes in the \
+         largest\nfunction just after an edit to it, and is what the ratio compares.\n\n\
+         About one function or the visible range:\n\n{near}\nAbout the whole module:\n\n{far}",
+        input.name,
+        milliseconds(llvm)
+    ))
 }
 
-/// Each place is new to the server, so most times include reading its function again.
-fn time_all(bench: &Bench, input: &Input) -> Result<Vec<Vec<Duration>>> {
+fn time_all(bench: &Bench, input: &Input) -> Result<Vec<Vec<Sample>>> {
     let mut driver = Driver::start(bench, input)?;
     driver.open();
-    let time = |&(method, reach): &(&str, Reach)| {
-        let is_about_a_name = ["references", "rename", "Calls"].iter().any(|name| method.ends_with(name));
-        let names = driver.names(if reach == Reach::Near || is_about_a_name { 60 } else { bench.runs });
-        let time = |at| requests::send(&mut driver.client, method, at).map(|_| driver.client.latency());
-        names.into_iter().filter_map(time).collect()
-    };
-    let all = requests::ALL.iter().map(time).collect();
+    let all =
+        requests::ALL.iter().map(|&(method, reach)| time_request(&mut driver, method, reach, bench.runs)).collect();
     driver.end();
     Ok(all)
+}
+
+fn time_request(driver: &mut Driver, method: &str, reach: Reach, runs: usize) -> Vec<Sample> {
+    let functions = driver.functions();
+    let has_place = reach != Reach::Whole || method.ends_with("Calls");
+    let random = driver.names(if has_place { 60 } else { 1 }, EVERYWHERE);
+    let mut places: Vec<_> = random.into_iter().zip(0..).map(|(at, choice)| (at, choice, true)).collect();
+    if has_place {
+        let choices = [("resolve", MOST_CHOICES), ("graph", 3)].into_iter().find(|(name, _)| method.ends_with(name));
+        let choices = 0..choices.map_or(1, |(_, count)| count);
+        let hardest = driver.hardest_places().into_iter();
+        places.extend(hardest.flat_map(|at| choices.clone().map(move |choice| (at, choice, false))));
+    }
+    let sample = |(at, choice, is_random): (Position, usize, bool)| {
+        // A random place is new to the server as it is.
+        if !is_random {
+            driver.touch(at);
+        }
+        let reply = requests::send(&mut driver.client, method, at, choice)?.unwrap_or_default();
+        let leaves = || functions.iter().find(|lines| lines.contains(&at.0)).is_none_or(|it| reaches_out(&reply, it));
+        let is_far = reach == Reach::Whole || (reach == Reach::Varies && leaves());
+        Some(Sample { at, choice, is_random, is_far, time: driver.client.latency(), runs: 1 })
+    };
+    let mut samples: Vec<_> = places.into_iter().filter_map(sample).collect();
+    // The worst is the slowest place, and not the machine's worst moment.
+    for is_far in [false, true] {
+        while let Some(worst) =
+            samples.iter_mut().filter(|it| it.is_far == is_far).max_by_key(|it| it.time).filter(|it| it.runs < runs)
+        {
+            driver.touch(worst.at);
+            requests::send(&mut driver.client, method, worst.at, worst.choice);
+            (worst.time, worst.runs) = (worst.time.min(driver.client.latency()), worst.runs + 1);
+        }
+    }
+    samples
+}
+
+/// Whether a reply lists or replaces text that starts outside `lines`. What a refactoring only adds elsewhere does not count.
+fn reaches_out(reply: &Value, lines: &Range<u32>) -> bool {
+    match (reply, reply["start"]["line"].as_u64()) {
+        (_, Some(line)) => !lines.contains(&(line as u32)) && reply["start"] != reply["end"],
+        (Value::Array(items), _) => items.iter().any(|item| reaches_out(item, lines)),
+        (Value::Object(fields), _) => fields.values().any(|field| reaches_out(field, lines)),
+        _ => false,
+    }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Bench;
-use super::driver::{Driver, baseline, percentile};
+use super::driver::{Driver, EVERYWHERE, baseline, percentile};
 use super::table::{Table, megabytes, milliseconds, times};
 
 /// How long memory that has been freed may take to go back to the system.
@@ -39,18 +39,16 @@ pub fn report(bench: &Bench) -> Result<String> {
         std::thread::sleep(REST);
         let at_rest = driver.memory("VmRSS")?;
 
-        let places = driver.places(200, in_body);
+        let places = driver.places(200, EVERYWHERE, in_body);
         let typed = driver.type_at(&places)?;
         push("Keystroke in a body, median", &typed, 0.5);
         push("Keystroke in a body, 95th percentile", &typed, 0.95);
-        let largest = driver.largest_function();
-        let places: Vec<_> =
-            driver.places(20_000, in_body).into_iter().filter(|at| largest.contains(&at.0)).take(15).collect();
+        let places = driver.places(15, driver.largest_function(), in_body);
         push("Keystroke in the largest function, median", &driver.type_at(&places)?, 0.5);
         let places = [
-            driver.places(10, in_signature),
-            driver.places(10, after_equals('%')),
-            driver.places(10, after_equals('!')),
+            driver.places(10, EVERYWHERE, in_signature),
+            driver.places(10, EVERYWHERE, after_equals('%')),
+            driver.places(10, EVERYWHERE, after_equals('!')),
         ];
         for (what, places) in ["a signature", "a type", "a metadata node"].into_iter().zip(&places) {
             push(&format!("Keystroke in {what}, median"), &driver.type_at(places)?, 0.5);
@@ -65,7 +63,7 @@ pub fn report(bench: &Bench) -> Result<String> {
                 };
                 names.iter().map(time).collect()
             };
-            let names = driver.names(200);
+            let names = driver.names(200, EVERYWHERE);
             push(&format!("{what}, median"), &ask(&mut driver, &names[..100]), 0.5);
             let mut busy = Vec::new();
             for (&at, names) in places[0].iter().zip(names[100..].chunks(10)) {
@@ -97,7 +95,7 @@ pub fn soak(bench: &Bench) -> Result<String> {
     driver.open();
     note(&mut driver, "opening")?;
     for (count, when) in [(500, "1,000 edits"), (4500, "10,000 edits")] {
-        let places = driver.places(count, in_body);
+        let places = driver.places(count, EVERYWHERE, in_body);
         driver.type_at(&places)?;
         note(&mut driver, when)?;
     }

@@ -2,7 +2,6 @@
 
 use irls_check::{Options, tracked};
 use irls_db::{Document, Encoding, File, LineCol, Snapshot, queries};
-use irls_ir::Analyses;
 use irls_syntax::{RUN_BYTES, Span, tokenize};
 
 pub fn options() -> Options {
@@ -105,9 +104,12 @@ pub fn edit_and_compare(mut text: String, seed: u64, count: usize) {
 fn both_forms_of_the_tree_agree(snapshot: &Snapshot, context: &str) {
     let db = &snapshot.db;
     for chunk in snapshot.chunks() {
-        assert_eq!(queries::tree(db, chunk.input).syntax().to_string(), *chunk.text.text, "{context}");
-        if let Some((flat, _)) = chunk.text.body(options().release(), chunk.input.module(db), chunk.input.index(db)) {
-            assert_eq!(flat.body(), queries::body(db, chunk.input), "{context}");
+        let (text, module, index) = (&chunk.text.text, chunk.input.module(db), chunk.input.index(db));
+        let tree = irls_syntax::parse_chunk(text, chunk.text.kind, options().release()).into_tree();
+        assert_eq!(tree.syntax().to_string(), **text, "{context}");
+        if chunk.text.kind == irls_syntax::ChunkKind::Function {
+            let green = irls_ir::lower_body(tree.root(), text, !tree.errors.is_empty(), module, index);
+            assert_eq!(green, **queries::body(db, chunk.input), "{context}");
         }
     }
 }

@@ -61,7 +61,7 @@ fn ask_everything(client: &mut Client, text: &str, rng: &mut Rng) -> Result<(), 
     for (method, _) in requests::ALL {
         let line = rng.choice(&code).copied().unwrap_or(0);
         let at = (line as u32, lines[line].floor_char_boundary(rng.usize(..=lines[line].len())) as u32);
-        let checked = match requests::send(client, method, at) {
+        let checked = match requests::send(client, method, at, at.1 as usize) {
             Some(Ok(reply)) if method.contains("semanticTokens") => check_tokens(&reply["data"], &lines),
             Some(Ok(reply)) => check_ranges(&reply, &lines),
             // A refusal, with its reason.
