@@ -4,6 +4,7 @@
 
 mod chart;
 mod check;
+mod commands;
 mod driver;
 mod fmt;
 mod growth;
@@ -58,7 +59,7 @@ enum Section {
     Requests,
     /// The server's memory over 10,000 edits and 100 reopenings
     Soak,
-    /// `irls check` on extreme shapes, at two sizes
+    /// Every command on extreme shapes, at two sizes
     Growth,
     /// Each of the server's requests on those shapes
     ServerGrowth,
@@ -103,7 +104,7 @@ pub fn run(options: Options) -> Result<()> {
             Section::Server => server::report(&bench)?,
             Section::Requests => requests::report(&bench)?,
             Section::Soak => server::soak(&bench)?,
-            Section::Growth => growth::report(&bench)?,
+            Section::Growth => growth::report(&bench)? + "\n" + &commands::report(&bench)?,
             Section::ServerGrowth => server_growth::report(&bench)?,
             Section::Fmt => fmt::report(&bench)?,
             Section::Transforms => transforms::report(&bench)?,

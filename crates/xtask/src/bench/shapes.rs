@@ -7,12 +7,25 @@ use std::path::Path;
 /// Each starts with `=== ` and its name. [`expand`] says what the marks in it mean.
 const SHAPES: &str = include_str!("shapes.txt");
 
+/// More of them, which are hard only for the command that follows the name.
+const TRAPS: &str = include_str!("traps.txt");
+
 /// A shape like what compilers write: many small functions.
 pub const ORDINARY: &str = include_str!("ordinary.txt");
 
 /// Each shape's name and template.
 pub fn shapes() -> impl Iterator<Item = (&'static str, &'static str)> {
-    SHAPES.split("=== ").filter_map(|shape| shape.split_once('\n'))
+    entries(SHAPES)
+}
+
+/// Each trap's name, command and template.
+pub fn traps() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    entries(TRAPS)
+        .filter_map(|(title, template)| title.split_once(": ").map(|(name, command)| (name, command, template)))
+}
+
+fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split("=== ").filter_map(|entry| entry.split_once('\n'))
 }
 
 /// Fills an emptied `folder` with copies of a shape, and gives their size.

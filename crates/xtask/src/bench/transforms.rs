@@ -2,13 +2,13 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use irls_syntax::{Kind, tokenize};
 
 use super::Bench;
-use super::inputs::Input;
 use super::measure::{best_of, best_of_allowing};
 use super::table::{Table, geometric_mean, times};
 
@@ -20,7 +20,7 @@ pub fn report(bench: &Bench) -> Result<String> {
         let mut opt = Command::new("opt-22");
         opt.arg("-S").arg(&input.path);
         let [opt] = best_of(bench.runs, [opt])?;
-        for ((name, options), (_, ratios)) in variants(&first_function(input)?).into_iter().zip(&mut rows) {
+        for ((name, options), (_, ratios)) in variants(&first_function(&input.path)?).into_iter().zip(&mut rows) {
             let mut irls = bench.irls();
             irls.arg("transform").args(name.split(' ')).args(options).arg(&input.path);
             // A transform that skips a place exits with 1.
@@ -42,7 +42,7 @@ pub fn report(bench: &Bench) -> Result<String> {
 }
 
 /// Every transform, with the options that it needs.
-fn variants(function: &str) -> Vec<(&'static str, Vec<String>)> {
+pub fn variants(function: &str) -> Vec<(&'static str, Vec<String>)> {
     let options = |name| match name {
         "extract-function" => vec![format!("--function={function}")],
         "replace-uses" => vec![format!("--value={function}"), "--with=null".to_owned()],
@@ -53,14 +53,13 @@ fn variants(function: &str) -> Vec<(&'static str, Vec<String>)> {
 }
 
 /// The name of a module's first definition, as IR spells it.
-fn first_function(input: &Input) -> Result<String> {
-    let lines = BufReader::new(File::open(&input.path)?).lines().map_while(Result::ok);
+pub fn first_function(path: &Path) -> Result<String> {
+    let lines = BufReader::new(File::open(path)?).lines().map_while(Result::ok);
     let name = |line: String| {
-        let token = tokenize(&line).find(|token| token.kind == Kind::GlobalName)?;
+        let mut tokens = tokenize(&line).skip_while(|token| token.kind != Kind::Define);
+        let token = tokens.find(|token| token.kind == Kind::GlobalName)?;
         Some(line[token.span.range()].to_owned())
     };
-    lines
-        .filter(|line| line.starts_with("define "))
-        .find_map(name)
-        .with_context(|| format!("{} defines no function", input.name))
+    let mut definitions = lines.filter(|line| line.contains("define "));
+    definitions.find_map(name).with_context(|| format!("{} defines no function", path.display()))
 }
