@@ -107,6 +107,23 @@ impl<N: EntityRef> Dominators<N> {
         a != b && self.dominates(a, b)
     }
 
+    /// For each of `nodes`, the nearest of `marks` that dominates it. The cost does not depend on the depth of the tree.
+    pub fn nearest_among(&self, marks: &[N], nodes: &[N]) -> Vec<Option<N>> {
+        let marks = marks.iter().map(|&mark| (mark, None));
+        let mut all: Vec<_> = marks.chain(nodes.iter().copied().zip((0..nodes.len()).map(Some))).collect();
+        all.retain(|&(node, _)| self.is_reachable(node));
+        all.sort_by_key(|&(node, _)| self.span(node).start);
+        let (mut nearest, mut open) = (vec![None; nodes.len()], Vec::new());
+        for (node, position) in all {
+            while open.pop_if(|&mut mark| !self.dominates(mark, node)).is_some() {}
+            match position {
+                Some(position) => nearest[position] = open.last().copied(),
+                None => open.push(node),
+            }
+        }
+        nearest
+    }
+
     /// The nodes whose immediate dominator is `node`.
     pub fn children(&self, node: N) -> impl Iterator<Item = N> + Clone {
         let Range { start, end } = self.span(node);

@@ -2,7 +2,7 @@
 
 use irls_ir::{AttachmentKind, BlockId, InstId};
 use irls_syntax::{Kind, Opcode};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{At, BlockAt, Draft, Edge, Role, Use, Val};
 use crate::{Refusal, refuse};
@@ -87,20 +87,10 @@ impl Draft<'_> {
         // Where the copies leave, the phis get entries for them.
         for &block in blocks {
             let Some(copy) = cloned.of(Val::Block(block)).block() else { continue };
-            for at in self
-                .uses(Val::Block(block))
-                .into_iter()
-                .filter(|&at| self.operand(at).role == Role::Incoming)
-                .collect::<Vec<_>>()
-            {
-                let home = self.block_of(at.user);
-                if Some(home) == rejoin || !cloned.copies.contains_key(&Val::Block(home)) {
-                    self.add_incoming(
-                        at.user,
-                        cloned.of(self.operand(Use { operand: at.operand - 1, ..at }).value),
-                        copy,
-                    );
-                }
+            let leaves = |to: &BlockId| Some(*to) == rejoin || !cloned.copies.contains_key(&Val::Block(*to));
+            let targets: FxHashSet<_> = self.edges_from(block).map(|edge| edge.to).filter(leaves).collect();
+            for at in targets.into_iter().flat_map(|to| self.entries(block, to)).collect::<Vec<_>>() {
+                self.add_incoming(at.user, cloned.of(self.operand(at).value), copy);
             }
         }
         entering.iter().for_each(|edge| self.set_operand(edge.at, cloned.of(Val::Block(edge.to))));
@@ -129,8 +119,13 @@ impl Draft<'_> {
         let Some(after) = after else {
             refuse!("{} is a funclet, whose edges cannot be split", self.describe(Val::Block(old)))
         };
+        let is_shared = !self.are_only_edges(edges);
+        if is_shared {
+            self.pad_entries += self.phis(old).iter().map(|&phi| self.instr(phi).operands().len() / 2).sum::<usize>();
+            self.ensure_few_entries(self.pad_entries)?;
+        }
         let rest = self.split_block(after, &self.derived_name(Val::Block(old), "rest"))?;
-        if self.edges_into(old).len() == edges.len() {
+        if !is_shared {
             return Ok((old, rest));
         }
         let cloned = self.clone_blocks(&[old], edges, None, old, name);

@@ -40,6 +40,13 @@ impl<'a> Draft<'a> {
         targets.map(|at| Edge { from: self.block_of(at.user), to, at }).collect()
     }
 
+    /// Whether `edges`, which lead to one block, are all that do. It does not read all of the others.
+    pub fn are_only_edges(&self, edges: &[Edge]) -> bool {
+        let known: FxHashSet<Use> = edges.iter().map(|edge| edge.at).collect();
+        let mut uses = edges.first().into_iter().flat_map(|edge| self.latest_uses(Val::Block(edge.to)));
+        uses.all(|at| self.operand(at).role != Role::Target || known.contains(&at))
+    }
+
     /// The edge that an `invoke` takes when its callee returns. `None` for any other instruction.
     pub fn normal_edge(&self, inst: InstId) -> Option<Edge> {
         self.edges_from(self.block_of(inst)).next().filter(|_| self.instr(inst).op == Opcode::Invoke)
@@ -83,15 +90,17 @@ impl<'a> Draft<'a> {
     /// The nth edge from a block has each phi's nth entry for that block.
     pub fn entries_of(&self, edges: &[Edge]) -> Vec<Use> {
         let chosen: FxHashSet<Use> = edges.iter().map(|edge| edge.at).collect();
-        let (mut entries, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut entries, mut counts) = (Vec::new(), FxHashMap::<BlockId, usize>::default());
+        edges.iter().for_each(|edge| *counts.entry(edge.from).or_default() += 1);
         let has_phis = edges
             .first()
             .and_then(|edge| self.insts(edge.to).next())
             .is_some_and(|first| self.instr(first).op == Opcode::Phi);
-        for &Edge { from, to, .. } in edges.iter().filter(|edge| has_phis && seen.insert(edge.from)) {
+        for &Edge { from, to, .. } in edges.iter().filter(|_| has_phis) {
+            let Some(count) = counts.remove(&from) else { continue };
             for of_one_phi in self.entries(from, to).chunk_by(|a, b| a.user == b.user) {
-                if let [only] = of_one_phi {
-                    entries.push(*only);
+                if of_one_phi.len() <= count {
+                    entries.extend(of_one_phi);
                     continue;
                 }
                 let parallel = self.edges_from(from).filter(|edge| edge.to == to);
@@ -157,11 +166,7 @@ impl<'a> Draft<'a> {
             }
             self.set_operand(kept, value);
             self.set_operand(block_of(kept), Val::Block(middle));
-            if entries.len() > 1 {
-                self.retain_incoming(kept.user, |index, _, _| {
-                    entries[1..].binary_search(&Use { operand: 2 * index, ..kept }).is_err()
-                });
-            }
+            self.drop_entries(&entries[1..]);
         }
         edges.iter().for_each(|edge| self.set_operand(edge.at, Val::Block(middle)));
         self.insert(At::End(middle), "", self.branch(first.to).located_as(self.instr(first.at.user)).finish());

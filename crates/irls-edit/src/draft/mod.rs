@@ -131,6 +131,8 @@ pub struct Draft<'a> {
     names: names::Names<'a>,
     /// Every use that a local has, and some that it no longer has: they are weeded out as they are read.
     uses: UseLists,
+    /// How many phi entries were copied with landing pads.
+    pad_entries: usize,
     /// Whether anything may have changed.
     touched: bool,
 }
@@ -158,6 +160,7 @@ impl<'a> Draft<'a> {
             insts: Chains::new(),
             names: names::Names::of(body),
             uses: UseLists::with_capacity(body.pool.operands.len()),
+            pad_entries: 0,
             touched: false,
         };
         body.blocks.keys().for_each(|block| draft.blocks.insert(block, FuncId::ORIGINAL, None));
@@ -224,14 +227,18 @@ impl<'a> Draft<'a> {
 
     /// The operands, of any role, that are this local now.
     pub fn uses(&self, value: Val) -> Vec<Use> {
-        let is_current = |it: &Use| {
-            self.instrs[it.user].operands.get(it.operand).is_some_and(|operand| operand.value == value)
-                && self.func_of(Val::Inst(it.user)).is_some()
-        };
-        let mut uses: Vec<Use> = self.uses.of(value).filter(is_current).collect();
+        let mut uses: Vec<Use> = self.latest_uses(value).collect();
         uses.sort_unstable();
         uses.dedup();
         uses
+    }
+
+    /// The same one at a time, the latest first, and some more than once.
+    fn latest_uses(&self, value: Val) -> impl Iterator<Item = Use> {
+        self.uses.of(value).filter(move |it| {
+            self.instrs[it.user].operands.get(it.operand).is_some_and(|operand| operand.value == value)
+                && self.func_of(Val::Inst(it.user)).is_some()
+        })
     }
 
     pub fn operand(&self, at: Use) -> &Operand<'a> {

@@ -51,13 +51,38 @@ impl<'a> Draft<'a> {
         self.note_uses(phi, 2 * first_dropped);
     }
 
+    /// Drops these entries of one phi, which are in order, and not all that it has.
+    pub(super) fn drop_entries(&mut self, entries: &[Use]) {
+        /// In a wider phi the last entries fill the gaps, since to keep the order would take a pass over all of it each time.
+        const WIDE: usize = 1000;
+        let Some(&Use { user, .. }) = entries.first() else { return };
+        if self.instr(user).operands.len() <= 2 * WIDE {
+            let is_kept = |index: usize| entries.binary_search(&Use { user, operand: 2 * index }).is_err();
+            return self.retain_incoming(user, |index, _, _| is_kept(index));
+        }
+        for operand in entries.iter().rev().flat_map(|entry| [entry.operand + 1, entry.operand]) {
+            let last = self.instr_mut(user).operands.pop();
+            if let Some(last) = last.filter(|_| operand < self.instr(user).operands.len()) {
+                self.set_operand(Use { user, operand }, last.value);
+            }
+        }
+    }
+
     /// The entries for `from` in the phis of `to`, as the operands that hold their values: phi by phi, each in order.
     pub fn entries(&self, from: BlockId, to: BlockId) -> Vec<Use> {
-        let entries = self
-            .uses(Val::Block(from))
-            .into_iter()
-            .filter(|&at| self.operand(at).role == Role::Incoming && self.block_of(at.user) == to);
-        entries.map(|at| Use { operand: at.operand - 1, ..at }).collect()
+        // A wide `switch` makes its block's uses many, and a wide phi its block's operands, so the fewer are searched.
+        let operands = || {
+            let of = |user| (0..self.instr(user).operands.len()).map(move |operand| Some(Use { user, operand }));
+            self.insts(to).flat_map(move |user| of(user).chain([None]))
+        };
+        let fewer = self.uses.of(Val::Block(from)).zip(operands()).count();
+        let mut entries = match operands().nth(fewer) {
+            Some(_) => self.uses(Val::Block(from)),
+            None => operands().flatten().filter(|&at| self.operand(at).value == Val::Block(from)).collect(),
+        };
+        entries.retain(|&at| self.operand(at).role == Role::Incoming && self.block_of(at.user) == to);
+        entries.sort_unstable();
+        entries.into_iter().map(|at| Use { operand: at.operand - 1, ..at }).collect()
     }
 
     /// If an operand is the value of a phi's entry, the block of that entry.
@@ -71,8 +96,12 @@ impl<'a> Draft<'a> {
 
     /// Drops the entries of a block's phis that are not for one of its predecessors.
     pub fn drop_stale_entries(&mut self, block: BlockId) {
+        let phis = self.phis(block);
+        if phis.is_empty() {
+            return;
+        }
         let preds: FxHashSet<_> = self.edges_into(block).iter().map(|edge| Some(edge.from)).collect();
-        self.phis(block).into_iter().for_each(|phi| self.retain_incoming(phi, |_, _, from| preds.contains(&from)));
+        phis.into_iter().for_each(|phi| self.retain_incoming(phi, |_, _, from| preds.contains(&from)));
     }
 
     /// Makes every phi entry for the block `old` one for `new`.

@@ -24,6 +24,7 @@ pub fn hoist_phis(draft: &mut Draft<'_>, block: BlockId) -> Result<(), Refusal> 
     // On a back edge, the instruction has already run, so it can feed the phi from where it is.
     let function = draft.original;
     preds.retain(|&pred| !function.body.blocks.is_valid(pred) || !function.dominators().dominates(block, pred));
+    let between: FxHashMap<InstId, usize> = between.into_iter().zip(0..).collect();
     for pred in preds {
         supply(draft, pred, block, &between)?;
     }
@@ -37,22 +38,33 @@ fn is_in(draft: &Draft<'_>, inst: InstId, block: BlockId) -> bool {
     draft.func_of(Val::Inst(inst)).is_some() && draft.block_of(inst) == block
 }
 
-/// Computes in `pred` whatever of `between` its entries in the phis of `block` need.
-fn supply(draft: &mut Draft<'_>, pred: BlockId, block: BlockId, between: &[InstId]) -> Result<(), Refusal> {
+/// Computes in `pred` whatever of `between`, which gives each its position, its entries in the phis of `block` need.
+fn supply(
+    draft: &mut Draft<'_>,
+    pred: BlockId,
+    block: BlockId,
+    between: &FxHashMap<InstId, usize>,
+) -> Result<(), Refusal> {
     let entries = draft.entries(pred, block);
-    let mut needed: FxHashSet<Val> = entries.iter().map(|&entry| draft.operand(entry).value).collect();
-    let mut feeders = Vec::new();
-    for &inst in between.iter().rev().filter(|&&inst| is_in(draft, inst, block)) {
-        if needed.contains(&Val::Inst(inst)) {
-            needed.extend(draft.instr(inst).operands().iter().map(|operand| operand.value));
-            feeders.insert(0, inst);
+    let mut pending: Vec<Val> = entries.iter().map(|&entry| draft.operand(entry).value).collect();
+    let mut needed = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        let Some(inst) = value.inst().filter(|inst| between.contains_key(inst) && is_in(draft, *inst, block)) else {
+            continue;
+        };
+        if needed.insert(inst) {
+            let is_earlier = |value: &Val| value.inst().is_some_and(|def| between.get(&def) < between.get(&inst));
+            pending.extend(draft.instr(inst).operands().iter().map(|operand| operand.value).filter(is_earlier));
         }
     }
-    let Some(edge) = draft.edges_from(pred).find(|edge| edge.to == block).filter(|_| !feeders.is_empty()) else {
+    let mut feeders = Vec::from_iter(needed.iter().copied());
+    feeders.sort_unstable_by_key(|inst| between[inst]);
+    let Some(edge) = feeders.first().and_then(|_| draft.edges_from(pred).find(|edge| edge.to == block)) else {
         return Ok(());
     };
-    let is_private =
-        |at: &Use| entries.contains(at) || feeders.contains(&at.user) || draft.operand(*at).role == Role::Debug;
+    let is_private = |at: &Use| {
+        entries.binary_search(at).is_ok() || needed.contains(&at.user) || draft.operand(*at).role == Role::Debug
+    };
     let moves = feeders.iter().all(|&inst| draft.uses(Val::Inst(inst)).iter().all(is_private));
     let effectful = feeders.iter().find(|&&inst| !draft.instr(inst).op.is_speculatable());
     if let Some(&inst) = effectful.filter(|&&inst| !moves || draft.instr(inst).op.is_pad()) {
@@ -89,7 +101,8 @@ fn supply(draft: &mut Draft<'_>, pred: BlockId, block: BlockId, between: &[InstI
     }
     for entry in draft.entries(home, block) {
         let value = draft.operand(entry).value;
-        if let Some(&copy) = values.get(&value).filter(|_| value.inst().is_some_and(|inst| between.contains(&inst))) {
+        if let Some(&copy) = values.get(&value).filter(|_| value.inst().is_some_and(|inst| between.contains_key(&inst)))
+        {
             draft.set_operand(entry, copy);
         }
     }

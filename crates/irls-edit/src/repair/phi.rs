@@ -36,20 +36,14 @@ pub fn is_matched(function: Function<'_>, phi: InstId) -> bool {
 /// For each `missing` predecessor, the position in `stale` of the entry that was meant for it: the nearest block that all paths
 /// to it go through. A stale entry's block is `None` if it no longer exists.
 pub fn meant_for(function: Function<'_>, stale: &[Option<BlockId>], missing: &[BlockId]) -> Vec<Option<usize>> {
-    if stale.is_empty() {
-        return vec![None; missing.len()];
-    }
-    let known = stale.iter().enumerate().rev().filter_map(|(position, block)| Some(((*block)?, Some(position))));
-    let mut nearest: FxHashMap<BlockId, Option<usize>> = known.collect();
-    let find = |&pred: &BlockId| {
-        let is_old = function.body.blocks.is_valid(pred);
-        let chain = std::iter::successors(Some(pred).filter(|_| is_old), |&block| function.dominators().idom(block));
-        let mut found = None;
-        let passed: Vec<_> =
-            chain.take_while(|block| nearest.get(block).inspect(|&&known| found = known).is_none()).collect();
-        nearest.extend(passed.into_iter().map(|block| (block, found)));
-        found
-    };
+    // A block that the draft has added is in no dominator tree.
+    let is_old = |block: &BlockId| function.body.blocks.is_valid(*block);
+    let known = stale.iter().enumerate().rev().filter_map(|(position, block)| Some((block.filter(is_old)?, position)));
+    let positions: FxHashMap<BlockId, usize> = known.collect();
+    let (marks, old) =
+        (Vec::from_iter(positions.keys().copied()), Vec::from_iter(missing.iter().copied().filter(is_old)));
+    let mut nearest = function.dominators().nearest_among(&marks, &old).into_iter();
+    let find = |pred| if is_old(pred) { nearest.next()?.map(|block| positions[&block]) } else { None };
     missing.iter().map(find).collect()
 }
 
@@ -126,7 +120,10 @@ pub fn match_counts(draft: &mut Draft<'_>, phi: InstId) {
 
 /// Where a predecessor has entries with different values, puts a block on each of its edges whose value is not the last one's.
 pub fn separate_edges(draft: &mut Draft<'_>, phi: InstId) -> Result<(), Refusal> {
-    let block = draft.block_of(phi);
+    let (block, mut firsts) = (draft.block_of(phi), FxHashMap::default());
+    if draft.instr(phi).incoming().all(|(value, from)| *firsts.entry(from).or_insert(value) == value) {
+        return Ok(());
+    }
     draft.phis(block).into_iter().for_each(|phi| match_counts(draft, phi));
     let mut values = FxHashMap::<_, Vec<Val>>::default();
     draft.instr(phi).incoming().for_each(|(value, from)| values.entry(from).or_default().push(value));
@@ -136,7 +133,10 @@ pub fn separate_edges(draft: &mut Draft<'_>, phi: InstId) -> Result<(), Refusal>
         odd.extend(edges.iter().zip(values).filter(|(_, value)| Some(*value) != values.last()).map(|(edge, _)| *edge));
     }
     odd.iter().try_for_each(|&edge| draft.ensure_splittable(edge))?;
-    odd.into_iter().rev().try_for_each(|edge| draft.split_edge(edge).map(drop))
+    for edges in odd.chunk_by(|a, b| a.from == b.from) {
+        draft.split_edges(edges, &draft.derived_name(Val::Block(edges[0].from), "edge"))?;
+    }
+    Ok(())
 }
 
 /// The one value that a phi can have, apart from itself, if that is available in its place.

@@ -59,6 +59,12 @@ fn check_tree(graph: &Graph<Node>, tree: &Dominators<Node>, flow: &Graph<Node>, 
             closure = closure.iter().chain(&starts).flat_map(|&member| frontiers.of(member)).copied().collect();
         }
         assert_eq!(Joins::new(graph, tree).of(starts), Vec::from_iter(closure));
+
+        let nearest = |b| deepest(&|a| starts.contains(&a) && reachable.contains(&b) && tree.dominates(a, b));
+        assert_eq!(
+            tree.nearest_among(&starts, &Vec::from_iter(graph.nodes())),
+            Vec::from_iter(graph.nodes().map(nearest))
+        );
     }
 }
 

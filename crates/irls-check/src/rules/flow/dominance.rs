@@ -63,7 +63,8 @@ pub(super) fn check(cx: Cx<'_>, function: Function<'_>, misplaced: &[InstId]) {
             if function.is_available(operand.value, point) || inst.broken || body.is_ambiguous(operand.value) {
                 continue;
             }
-            let is_stale = matches!(point, Point::Edge(from, to) if !function.cfg().succs(from).contains(&to));
+            let is_stale =
+                matches!(point, Point::Edge(from, to) if function.cfg().preds(to).binary_search(&from).is_err());
             let has_moved = [user, def].iter().any(|phi| misplaced.binary_search(phi).is_ok());
             if !is_stale && !has_moved && body.insts[def].ty == operand.ty {
                 let position = *positions.entry(def).or_insert(faults.len());

@@ -4,6 +4,7 @@ use cranelift_entity::SecondaryMap;
 use irls_edit::repair::phi::meant_for;
 use irls_ir::{BlockId, Function, Inst, InstId, Operand, Value};
 use irls_syntax::{Opcode, Span, quote};
+use rustc_hash::FxHashSet;
 
 use super::fixes;
 use crate::{
@@ -190,8 +191,13 @@ fn mismatches(cx: Cx<'_>, function: Function<'_>, id: InstId, tallies: &Secondar
     if body.is_ambiguous(Value::Block(phi.block)) || incoming.iter().any(|[_, from]| is_unclear(from)) {
         return;
     }
-    let mut stale = Vec::new();
-    for ([value, from], position) in incoming.iter().zip(0..) {
+    let differs = |[value, from]: &[Operand; 2]| {
+        from.value
+            .block()
+            .filter(|&block| cx.pool[incoming[tallies[block].first as usize][0].span] != cx.pool[value.span])
+    };
+    let (varied, mut stale) = (FxHashSet::from_iter(incoming.iter().filter_map(differs)), Vec::new());
+    for ([_, from], position) in incoming.iter().zip(0..) {
         let Some(block) = from.value.block() else { continue };
         let Tally { edges, entries, first } = tallies[block];
         if first != position || edges == entries || (entries > edges && body.has_unknown_edges(block)) {
@@ -201,10 +207,7 @@ fn mismatches(cx: Cx<'_>, function: Function<'_>, id: InstId, tallies: &Secondar
             stale.push(from);
             continue;
         }
-        let all_alike = entries < edges
-            || incoming
-                .iter()
-                .all(|[other, its]| its.value != from.value || cx.pool[other.span] == cx.pool[value.span]);
+        let all_alike = entries < edges || !varied.contains(&block);
         let (entries, edges) =
             (counted(entries as usize, "entry", "entries"), counted(edges as usize, "edge", "edges"));
         let message = format!(
@@ -282,9 +285,10 @@ fn name(function: Function<'_>, block: BlockId) -> String {
     quote(&function.body.spell(Value::Block(block)))
 }
 
-/// Where `from` first names `to`.
+/// Where `from` first names `to`, or its terminator if that is too far down a `switch`, each of whose targets may ask.
 fn branch(function: Function<'_>, from: BlockId, to: BlockId) -> Span {
-    let mut targets =
-        function.body.terminator(from).into_iter().flat_map(|(_, terminator)| function.body.pool.targets(terminator));
-    targets.find(|target| target.value == Value::Block(to)).map_or_else(Span::default, |target| target.span)
+    const TRIED: usize = 1000;
+    let Some((_, terminator)) = function.body.terminator(from) else { return Span::default() };
+    let target = function.body.pool.targets(terminator).take(TRIED).find(|target| target.value == Value::Block(to));
+    target.map_or(terminator.op_span, |target| target.span)
 }

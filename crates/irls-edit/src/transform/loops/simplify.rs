@@ -43,7 +43,7 @@ fn run(draft: &mut Draft<'_>, task: &mut Task<'_>) -> Result<(), Refusal> {
 fn simplify(draft: &mut Draft<'_>, nest: &mut Nest, id: LoopId) -> Result<(), Refusal> {
     let (header, (entering, back)) = (nest.header(id), nest.edges_into(draft, id));
     let name = |draft: &Draft<'_>, block, suffix| draft.derived_name(Val::Block(block), suffix);
-    if !matches!(entering[..], [edge] if draft.instr(edge.at.user).op == Opcode::Br && draft.edges_from(edge.from).count() == 1)
+    if !matches!(entering[..], [edge] if draft.instr(edge.at.user).op == Opcode::Br && draft.edges_from(edge.from).nth(1).is_none())
     {
         let preheader = draft.reroute(&entering, BlockAt::Before(header), &name(draft, header, "preheader"))?;
         nest.add(preheader, nest.loops().parent(id), header);
@@ -65,7 +65,7 @@ fn simplify(draft: &mut Draft<'_>, nest: &mut Nest, id: LoopId) -> Result<(), Re
     let blocks = nest.blocks(draft, id);
     for edges in nest.exits(draft, id, &blocks) {
         let exit = edges[0].to;
-        if draft.edges_into(exit).len() == edges.len() {
+        if draft.are_only_edges(&edges) {
             continue;
         }
         let home = std::iter::successors(Some(id), |&inner| nest.loops().parent(inner))
@@ -87,7 +87,28 @@ mod tests {
     use expect_test::expect;
 
     use super::TRANSFORM;
-    use crate::transform::fixture::check;
+    use crate::transform::fixture::{check, run};
+
+    #[test]
+    fn a_very_wide_phi_keeps_each_value_with_its_edge() {
+        let each = |text: &str| -> String {
+            (0..600).map(|n| text.replace('#', &n.to_string()).replace('+', &(n + 1).to_string())).collect()
+        };
+        let loops = each(
+            "h#:\n  br i1 %c, label %m#, label %end\nm#:\n  switch i1 %c, label %end [ i1 0, label %h# i1 1, label %h+ ]\n",
+        );
+        let entries = each("[ #, %h# ], [ #, %m# ], ");
+        let text = format!(
+            "define i32 @f(i1 %c) {{\n  br label %h0\n{loops}h600:\n  br label %end\nend:\n  %p = phi i32 {entries}[ 600, %h600 ]\n  ret i32 %p\n}}\n"
+        );
+        let result = run(&TRANSFORM, &Default::default(), &text);
+        let phi = result.lines().find_map(|line| line.strip_prefix("  %p = phi i32 [ ")?.strip_suffix(" ]")).unwrap();
+        let (mut found, mut expected) = (Vec::from_iter(phi.split(" ], [ ")), vec!["0, %end.exit".to_owned()]);
+        expected.extend((1..600).map(|n| format!("{n}, %end.exit.{n}")).chain(["600, %h600".to_owned()]));
+        found.sort_unstable();
+        expected.sort_unstable();
+        assert_eq!(found, expected);
+    }
 
     #[test]
     fn all_three_at_once() {
