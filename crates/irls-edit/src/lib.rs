@@ -15,4 +15,4 @@ pub mod transform;
 pub use change::{Change, Refusal};
 pub use draft::Draft;
 pub use editor::Editor;
-pub use text_edit::{TextEdit, apply};
+pub use text_edit::{TextEdit, apply, push_joined};

@@ -7,6 +7,7 @@ use std::{
 
 use irls_check::{Options, tracked};
 use irls_db::{BadEdit, Document, Encoding, Snapshot};
+use irls_edit::{TextEdit, push_joined};
 use irls_ir::Place;
 use irls_syntax::{Layout, Span};
 
@@ -74,6 +75,17 @@ impl View {
     /// Lets the work on this view go on when that on the view which it was cloned from is abandoned.
     pub fn detach(&mut self) {
         self.snapshot.interrupt.detach();
+    }
+
+    /// Edits with the same effect as `edits`, which are in order, and fewer if those are very many.
+    pub fn joined(&self, edits: &[TextEdit]) -> Vec<TextEdit> {
+        let old = |gap: Span| {
+            let chunk = &self.chunks()[self.chunk_at(gap.start)];
+            chunk.text.text.get((gap.start - chunk.offset) as usize..(gap.end - chunk.offset) as usize)
+        };
+        let mut joined = Vec::new();
+        edits.iter().for_each(|edit| push_joined(&mut joined, edit.span, &edit.text, old));
+        joined
     }
 
     /// As much of the start of the text as decides what kind of file it is.

@@ -106,24 +106,9 @@ impl Cx {
     }
 
     pub fn edits(&self, edits: Vec<irls_ide::TextEdit>) -> Vec<TextEdit> {
-        const MANY: usize = 2000;
-        let edits = if edits.len() > MANY { self.joined_by_line(edits) } else { edits };
+        let edits = self.view.joined(&edits);
         let ranges: Vec<_> = self.ranges(edits.iter().map(|edit| edit.span)).collect();
         ranges.into_iter().zip(edits).map(|(range, edit)| TextEdit::new(range, edit.text)).collect()
-    }
-
-    /// Each edit costs both sides far more than its text does. Only plain ASCII is sent back, which no editor can have changed.
-    fn joined_by_line(&self, mut edits: Vec<irls_ide::TextEdit>) -> Vec<irls_ide::TextEdit> {
-        const LONGEST_GAP: u32 = 200;
-        edits.dedup_by(|next, last| {
-            let is_near = (last.span.end..=last.span.end + LONGEST_GAP).contains(&next.span.start);
-            let gap = is_near.then(|| self.view.text(Span::new(last.span.end, next.span.start)));
-            let Some(gap) = gap.filter(|gap| gap.bytes().all(|byte| matches!(byte, b' '..=b'~'))) else { return false };
-            last.span.end = next.span.end;
-            last.text.extend([gap, std::mem::take(&mut next.text)]);
-            true
-        });
-        edits
     }
 
     /// Names the version where the client can take that, so that it refuses the edits once the text has changed.

@@ -5,24 +5,23 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use serde::Serialize;
 use tokio::sync::mpsc::UnboundedSender;
 use tower_lsp_server::jsonrpc::{Id, Request, Response};
-
-use crate::reply::Json;
 
 pub(crate) enum Message {
     Request(Request),
     Response(Response),
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
+/// A value that has been serialised.
+pub(crate) type Json = Vec<u8>;
+
 pub(crate) enum Outgoing {
     Request(Request),
     Response(Response),
-    Notification { jsonrpc: &'static str, method: &'static str, params: Json },
-    Result { jsonrpc: &'static str, id: Id, result: Json },
+    Result(Id, Json),
+    /// Its method and its parameters.
+    Notification(&'static str, Json),
 }
 
 /// The queue of messages to write. `None` ends the output.
@@ -68,8 +67,15 @@ pub(crate) fn read(input: &mut impl BufRead) -> Result<Message, Stop> {
 }
 
 pub(crate) fn write(output: &mut impl Write, message: &Outgoing) -> io::Result<()> {
-    let body = serde_json::to_vec(message)?;
-    output.write_all(&[format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), &body].concat())?;
+    let open = |field: String| format!(r#"{{"jsonrpc":"2.0",{field}:"#);
+    let (head, value, tail): (_, &[u8], _) = match message {
+        Outgoing::Request(request) => (serde_json::to_string(request)?, &[], ""),
+        Outgoing::Response(response) => (serde_json::to_string(response)?, &[], ""),
+        Outgoing::Result(id, result) => (open(format!(r#""id":{},"result""#, serde_json::to_string(id)?)), result, "}"),
+        Outgoing::Notification(method, params) => (open(format!(r#""method":"{method}","params""#)), params, "}"),
+    };
+    let head = format!("Content-Length: {}\r\n\r\n{head}", head.len() + value.len() + tail.len());
+    output.write_all(&[head.as_bytes(), value, tail.as_bytes()].concat())?;
     output.flush()
 }
 

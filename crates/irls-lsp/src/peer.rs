@@ -55,8 +55,8 @@ impl Peer {
 
     /// Notifications go out in the order in which they were sent. The library would first copy each into a tree of JSON values.
     pub fn notify<N: notification::Notification>(&self, params: N::Params) {
-        if let Ok(params) = serde_json::value::to_raw_value(&params) {
-            _ = self.output.send(Some(Outgoing::Notification { jsonrpc: "2.0", method: N::METHOD, params }));
+        if let Ok(params) = serde_json::to_vec(&params) {
+            _ = self.output.send(Some(Outgoing::Notification(N::METHOD, params)));
         }
     }
 

@@ -5,19 +5,16 @@
 use std::cell::Cell;
 
 use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
 use tower_lsp_server::jsonrpc::{Error, Response, Result};
 
-use crate::frames::Outgoing;
-
-pub(crate) type Json = Box<RawValue>;
+use crate::frames::{Json, Outgoing};
 
 tokio::task_local! {
     static RESULT: Cell<Option<Json>>;
 }
 
 pub(crate) fn serialise(result: impl Serialize) -> Result<Json> {
-    to_raw_value(&result).map_err(|_| Error::internal_error())
+    serde_json::to_vec(&result).map_err(|_| Error::internal_error())
 }
 
 /// Has `result` sent in the place of whatever the request that is being handled gives the library.
@@ -30,7 +27,7 @@ pub(crate) fn of(handling: impl Future<Output = Option<Response>>) -> impl Futur
     RESULT.scope(Cell::new(None), async {
         let response = handling.await?;
         Some(match RESULT.with(Cell::take).filter(|_| response.is_ok()) {
-            Some(result) => Outgoing::Result { jsonrpc: "2.0", id: response.into_parts().0, result },
+            Some(result) => Outgoing::Result(response.into_parts().0, result),
             None => Outgoing::Response(response),
         })
     })

@@ -28,7 +28,7 @@ impl Draft<'_> {
     pub fn ensure_clonable(&self, blocks: &[BlockId]) -> Result<(), Refusal> {
         for &block in blocks {
             for inst in self.insts(block) {
-                let what = match self.instr(inst).op {
+                let what = match self.op(inst) {
                     Opcode::IndirectBr => "an `indirectbr`",
                     Opcode::CatchSwitch | Opcode::CatchPad | Opcode::CleanupPad => "a funclet",
                     _ if self.call_has(inst, Kind::NoDuplicate) => "a `noduplicate` call",
@@ -54,8 +54,9 @@ impl Draft<'_> {
         next: BlockId,
         suffix: &str,
     ) -> Cloned {
-        let mut cloned = Cloned { copies: FxHashMap::default(), escaping: Vec::new() };
         let insts: Vec<InstId> = blocks.iter().flat_map(|&block| self.insts(block)).collect();
+        let mut cloned = Cloned { copies: FxHashMap::default(), escaping: Vec::new() };
+        cloned.copies.reserve(blocks.len() + insts.len());
         // Such a scope holds for one pass through its declaration, so the copies cannot share it.
         let has_scopes = insts.iter().any(|&inst| self.callee(inst) == Some(SCOPE_DECLARATION));
         for &block in blocks {
@@ -114,8 +115,7 @@ impl Draft<'_> {
     /// Returns the copy's block and the rest's.
     pub fn split_landing_pad(&mut self, edges: &[Edge], name: &str) -> Result<(BlockId, BlockId), Refusal> {
         let old = edges[0].to;
-        let after =
-            self.pad(old).filter(|&pad| self.instr(pad).op == Opcode::LandingPad).and_then(|pad| self.next_inst(pad));
+        let after = self.pad(old).filter(|&pad| self.op(pad) == Opcode::LandingPad).and_then(|pad| self.next_inst(pad));
         let Some(after) = after else {
             refuse!("{} is a funclet, whose edges cannot be split", self.describe(Val::Block(old)))
         };

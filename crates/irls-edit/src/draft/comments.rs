@@ -59,7 +59,8 @@ pub(super) fn is_preds_comment(trail: &str) -> bool {
 pub(super) fn longest_rising(sequence: &[usize]) -> Vec<usize> {
     let (mut tails, mut previous) = (Vec::<usize>::new(), vec![None; sequence.len()]);
     for (position, &value) in sequence.iter().enumerate() {
-        let len = tails.partition_point(|&tail| sequence[tail] < value);
+        let is_below = |&tail: &usize| sequence[tail] < value;
+        let len = if tails.last().is_some_and(is_below) { tails.len() } else { tails.partition_point(is_below) };
         previous[position] = len.checked_sub(1).map(|shorter| tails[shorter]);
         match tails.get_mut(len) {
             Some(tail) => *tail = position,

@@ -1,5 +1,6 @@
 //! Changing the control flow of a draft.
 
+use irls_graph::Graph;
 use irls_ir::{BlockId, InstId, Ty};
 use irls_syntax::{Kind, Opcode, quote};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -47,9 +48,21 @@ impl<'a> Draft<'a> {
         uses.all(|at| self.operand(at).role != Role::Target || known.contains(&at))
     }
 
+    /// Every function's edges at once. Those into a block are in the order of [`edges_into`](Self::edges_into).
+    pub(super) fn all_edges(&self) -> Graph<BlockId> {
+        let mut edges = Vec::with_capacity(2 * self.block_count);
+        for user in self.instrs.ids().filter(|&it| self.op(it).is_terminator() && self.func_of(Val::Inst(it)).is_some())
+        {
+            self.instrs.each_local(user, |_, value, role| {
+                edges.extend(value.block().filter(|_| role == Role::Target).map(|to| (self.block_of(user), to)));
+            });
+        }
+        Graph::new(self.block_count, &edges)
+    }
+
     /// The edge that an `invoke` takes when its callee returns. `None` for any other instruction.
     pub fn normal_edge(&self, inst: InstId) -> Option<Edge> {
-        self.edges_from(self.block_of(inst)).next().filter(|_| self.instr(inst).op == Opcode::Invoke)
+        (self.op(inst) == Opcode::Invoke).then(|| self.edges_from(self.block_of(inst)).next())?
     }
 
     /// Starts `br label %to`.
@@ -95,7 +108,7 @@ impl<'a> Draft<'a> {
         let has_phis = edges
             .first()
             .and_then(|edge| self.insts(edge.to).next())
-            .is_some_and(|first| self.instr(first).op == Opcode::Phi);
+            .is_some_and(|first| self.op(first) == Opcode::Phi);
         for &Edge { from, to, .. } in edges.iter().filter(|_| has_phis) {
             let Some(count) = counts.remove(&from) else { continue };
             for of_one_phi in self.entries(from, to).chunk_by(|a, b| a.user == b.user) {
@@ -121,7 +134,7 @@ impl<'a> Draft<'a> {
     pub fn ensure_redirectable(&self, edge: Edge) -> Result<(), Refusal> {
         self.ensure_edge(
             edge,
-            self.instr(edge.at.user).op != Opcode::IndirectBr,
+            self.op(edge.at.user) != Opcode::IndirectBr,
             "`indirectbr` jumps to a block's own address",
         )
     }
@@ -226,7 +239,7 @@ impl<'a> Draft<'a> {
 
     /// Moves `first` and all after it to a new block, which the old one then branches to.
     pub fn split_block(&mut self, first: InstId, name: &str) -> Result<BlockId, Refusal> {
-        let (old, op) = (self.block_of(first), self.instr(first).op);
+        let (old, op) = (self.block_of(first), self.op(first));
         if op == Opcode::Phi || op.is_pad() {
             refuse!("{op} must stay at the top of its block");
         }

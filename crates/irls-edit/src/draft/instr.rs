@@ -63,26 +63,10 @@ impl<'a> Instr<'a> {
         let mut up_to =
             |span: Span| Cow::Borrowed(&pool[Span::new(std::mem::replace(&mut done, span.end), span.start)]);
         let mut operands = Vec::with_capacity(inst.operands.len());
-        for (index, outer) in pool[inst.operands].iter().enumerate() {
-            let mut push = |operand: &irls_ir::Operand, role| {
-                let spelling = &pool[operand.span];
-                operands.push(Operand {
-                    value: value(operand.value, spelling),
-                    ty: operand.ty,
-                    role,
-                    before: up_to(operand.span),
-                    spelling,
-                });
-            };
-            match outer.value {
-                Value::Metadata(md) if pool.values_in(md).any(|inner| inner.value.is_local()) => {
-                    pool.values_in(md).for_each(|inner| push(inner, Role::Debug));
-                }
-                _ if inst.op == Opcode::Phi && index % 2 == 1 && !inst.broken => push(outer, Role::Incoming),
-                Value::Block(_) if inst.op.is_terminator() => push(outer, Role::Target),
-                _ => push(outer, Role::Value),
-            }
-        }
+        each_operand(pool, inst, |operand, role| {
+            let (spelling, before) = (&pool[operand.span], up_to(operand.span));
+            operands.push(Operand { value: value(operand.value, spelling), ty: operand.ty, role, before, spelling });
+        });
         // The comma before an attachment belongs to it.
         let before_comma =
             |name: Span| pool.text[..name.start as usize].rfind(',').map_or(name.start, |comma| comma as u32);
@@ -147,6 +131,21 @@ impl<'a> Instr<'a> {
     /// Keeps the attachments for whose kind and node `keep` holds.
     pub fn retain_attachments(&mut self, mut keep: impl FnMut(AttachmentKind, &str) -> bool) {
         self.attachments.retain(|attachment| keep(attachment.kind, &attachment.node));
+    }
+}
+
+/// Calls `each` with those parts of the model that are an instruction's operands in a draft.
+#[inline]
+pub(super) fn each_operand(pool: &irls_ir::Pool, inst: &irls_ir::Inst, mut each: impl FnMut(&irls_ir::Operand, Role)) {
+    for (index, outer) in pool[inst.operands].iter().enumerate() {
+        match outer.value {
+            Value::Metadata(md) if pool.values_in(md).any(|inner| inner.value.is_local()) => {
+                pool.values_in(md).for_each(|inner| each(inner, Role::Debug));
+            }
+            _ if inst.op == Opcode::Phi && index % 2 == 1 && !inst.broken => each(outer, Role::Incoming),
+            Value::Block(_) if inst.op.is_terminator() => each(outer, Role::Target),
+            _ => each(outer, Role::Value),
+        }
     }
 }
 

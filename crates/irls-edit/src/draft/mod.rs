@@ -10,10 +10,12 @@ mod edges;
 mod flow;
 mod instr;
 mod names;
+mod output;
 mod parse;
 mod phis;
 mod render;
 mod ssa;
+mod store;
 mod tables;
 
 use std::borrow::Cow;
@@ -25,9 +27,9 @@ pub use edges::Edge;
 pub use flow::{Flow, Node};
 pub use instr::{Builder, Instr, Operand, Role};
 use irls_ir::{ArgId, BlockId, Function, InstId, Ty, Value};
-use irls_syntax::{Kind, Opcode};
+use irls_syntax::{Class, Kind, Opcode};
 pub use names::Naming;
-use rustc_hash::FxHashMap;
+use store::Instrs;
 use tables::{Locals, UseLists};
 
 use crate::{Editor, Refusal, refuse};
@@ -123,9 +125,7 @@ pub struct Draft<'a> {
     headers: PrimaryMap<FuncId, Header>,
     args: PrimaryMap<ArgId, Argument>,
     block_count: usize,
-    instrs: PrimaryMap<InstId, Instr<'a>>,
-    constants: PrimaryMap<ConstId, Cow<'a, str>>,
-    constant_ids: FxHashMap<Cow<'a, str>, ConstId>,
+    instrs: Instrs<'a>,
     blocks: Chains<FuncId, BlockId>,
     insts: Chains<BlockId, InstId>,
     names: names::Names<'a>,
@@ -153,25 +153,19 @@ impl<'a> Draft<'a> {
                 .map(|arg| Argument { func: FuncId::ORIGINAL, ty: arg.ty, text: String::new() })
                 .collect(),
             block_count: body.blocks.len(),
-            instrs: PrimaryMap::with_capacity(body.insts.len()),
-            constants: PrimaryMap::new(),
-            constant_ids: FxHashMap::default(),
+            instrs: Instrs::of(body),
             blocks: Chains::new(),
             insts: Chains::new(),
             names: names::Names::of(body),
-            uses: UseLists::with_capacity(body.pool.operands.len()),
+            uses: UseLists::new(body),
             pad_entries: 0,
             touched: false,
         };
         body.blocks.keys().for_each(|block| draft.blocks.insert(block, FuncId::ORIGINAL, None));
         for (id, inst) in body.insts.iter() {
-            let instr =
-                Instr::load(&body.pool, inst, |value, text| Val::local(value).unwrap_or_else(|| draft.constant(text)));
-            draft.instrs.push(Instr { origin: Some(id), ..instr });
             draft.insts.insert(id, inst.block, None);
-            draft.note_uses(id, 0);
+            draft.instrs.each_local(id, |operand, value, _| draft.uses.add(value, Use { user: id, operand }));
         }
-        draft.touched = false;
         Ok(draft)
     }
 
@@ -187,9 +181,7 @@ impl<'a> Draft<'a> {
 
     /// The constant or global that is spelt `text`, without its type.
     pub fn constant(&mut self, text: impl Into<Cow<'a, str>>) -> Val {
-        let text = text.into();
-        let known = self.constant_ids.get(&text).copied();
-        Val::Const(known.unwrap_or_else(|| *self.constant_ids.entry(text.clone()).or_insert(self.constants.push(text))))
+        Val::Const(self.instrs.constants.id(text.into()))
     }
 
     pub fn poison(&mut self) -> Val {
@@ -202,7 +194,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn constant_text(&self, value: Val) -> Option<&str> {
-        if let Val::Const(id) = value { Some(&self.constants[id]) } else { None }
+        if let Val::Const(id) = value { Some(self.instrs.constants.text(id)) } else { None }
     }
 
     /// The type of a local. A constant has none of its own.
@@ -210,7 +202,7 @@ impl<'a> Draft<'a> {
         match value {
             Val::Arg(arg) => self.args[arg].ty,
             Val::Block(_) => Ty::LABEL,
-            Val::Inst(inst) => self.instrs[inst].ty,
+            Val::Inst(inst) => self.instrs.ty(inst),
             Val::Const(_) => Ty::UNKNOWN,
         }
     }
@@ -235,9 +227,9 @@ impl<'a> Draft<'a> {
 
     /// The same one at a time, the latest first, and some more than once.
     fn latest_uses(&self, value: Val) -> impl Iterator<Item = Use> {
-        self.uses.of(value).filter(move |it| {
-            self.instrs[it.user].operands.get(it.operand).is_some_and(|operand| operand.value == value)
-                && self.func_of(Val::Inst(it.user)).is_some()
+        let holds = move |at: &Use| self.instrs[at.user].operands.get(at.operand).is_some_and(|it| it.value == value);
+        self.uses.of(value).filter(move |at| {
+            (self.instrs.unchanged(at.user).is_some() || holds(at)) && self.func_of(Val::Inst(at.user)).is_some()
         })
     }
 
@@ -246,8 +238,11 @@ impl<'a> Draft<'a> {
     }
 
     pub fn set_operand(&mut self, at: Use, value: Val) {
-        self.instr_mut(at.user).operands[at.operand].value = value;
-        self.uses.add(value, at);
+        self.touched = true;
+        if self.operand(at).value != value {
+            self.instrs[at.user].operands[at.operand].value = value;
+            self.uses.add(value, at);
+        }
     }
 
     pub fn replace_uses(&mut self, old: Val, new: Val) {
@@ -275,6 +270,11 @@ impl<'a> Draft<'a> {
         &self.instrs[inst]
     }
 
+    /// The same as that of [`instr`](Self::instr), and quicker for going over a whole function.
+    pub fn op(&self, inst: InstId) -> Opcode {
+        self.instrs.op(inst)
+    }
+
     /// For its text and attachments. To put another instruction in its place, use [`replace`](Self::replace).
     pub fn instr_mut(&mut self, inst: InstId) -> &mut Instr<'a> {
         self.touched = true;
@@ -283,13 +283,13 @@ impl<'a> Draft<'a> {
 
     /// The name of the function that an instruction of the original, or a copy of one, calls directly.
     pub fn callee(&self, inst: InstId) -> Option<&'a [u8]> {
-        let callee = self.original.body.pool.callee(self.instrs[inst].model(self.original)?)?;
+        let callee = self.original.body.pool.callee(self.instrs.model(inst)?)?;
         Some(self.original.scope.module.context.name_bytes(callee.value.global()?))
     }
 
     /// Whether such an instruction is a call with this function attribute, on it or on its callee.
     pub fn call_has(&self, inst: InstId, attribute: Kind) -> bool {
-        self.instrs[inst].model(self.original).is_some_and(|call| self.original.scope.call_has(call, attribute))
+        self.instrs.model(inst).is_some_and(|call| self.original.scope.call_has(call, attribute))
     }
 
     /// Starts an instruction with no text at all. `ty` is the type of its result.
@@ -366,14 +366,14 @@ impl<'a> Draft<'a> {
     }
 
     pub fn terminator(&self, block: BlockId) -> Option<InstId> {
-        self.insts.last(block).filter(|&last| self.instrs[last].op.is_terminator())
+        self.insts.last(block).filter(|&last| self.op(last).is_terminator())
     }
 
     /// The first place in a block for an ordinary instruction: after its phis and its pad. A `catchswitch` leaves none.
     pub fn top(&self, block: BlockId) -> Option<At> {
-        let leading = self.insts(block).take_while(|&inst| self.instrs[inst].op == Opcode::Phi).last();
+        let leading = self.insts(block).take_while(|&inst| self.op(inst) == Opcode::Phi).last();
         match self.pad(block).or(leading) {
-            Some(last) => (self.instrs[last].op != Opcode::CatchSwitch).then_some(At::After(last)),
+            Some(last) => (self.op(last) != Opcode::CatchSwitch).then_some(At::After(last)),
             None => Some(At::Start(block)),
         }
     }
@@ -385,9 +385,8 @@ impl<'a> Draft<'a> {
 
     /// The instruction that makes a block one for handling exceptions.
     pub fn pad(&self, block: BlockId) -> Option<InstId> {
-        let first =
-            self.insts(block).find(|&inst| self.instrs[inst].op != Opcode::Phi && !self.instrs[inst].is_record());
-        first.filter(|&first| self.instrs[first].op.is_pad())
+        let first = self.insts(block).find(|&inst| self.op(inst) != Opcode::Phi && !self.op(inst).is(Class::RECORD));
+        first.filter(|&first| self.op(first).is_pad())
     }
 
     // Blocks and functions

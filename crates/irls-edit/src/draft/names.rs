@@ -1,10 +1,10 @@
 //! The names of a draft's locals, and their numbers once it is finished.
 
-use std::{borrow::Cow, cell::OnceCell};
+use std::{borrow::Cow, cell::OnceCell, fmt::Write};
 
 use cranelift_entity::EntityRef;
 use irls_ir::{Binding, BlockId, Body, FaultKind, Place, Value};
-use irls_syntax::{Feature, Name, quote};
+use irls_syntax::{Feature, Name, Span, quote};
 use rustc_hash::FxHashMap;
 
 use super::{Draft, FuncId, Locals, Val};
@@ -40,13 +40,15 @@ impl<'a> Names<'a> {
     pub fn of(body: &'a Body) -> Names<'a> {
         let has_gap = body.pool.faults.iter().any(|fault| fault.kind == FaultKind::Release(Feature::LocalNumberingGap));
         let mut names =
-            Names { of: Locals::default(), taken: FxHashMap::default(), dense: !has_gap, addresses: OnceCell::new() };
+            Names { of: Locals::new(body), taken: FxHashMap::default(), dense: !has_gap, addresses: OnceCell::new() };
         for value in body.locals() {
             let naming = match body.name(value) {
                 Some(Name::Text(text)) => Naming::Text(text),
                 _ => Naming::Numbered,
             };
-            Val::local(value).into_iter().for_each(|local| names.set(local, naming.clone()));
+            if let Some(local) = Val::local(value) {
+                names.set(local, naming);
+            }
         }
         names
     }
@@ -55,9 +57,7 @@ impl<'a> Names<'a> {
         if let Naming::Text(text) = &naming {
             self.taken.entry(text.clone()).or_default().holder = Some(value);
         }
-        if let Some(row) = self.of.get_mut(value) {
-            *row = naming;
-        }
+        self.of.set(value, naming);
     }
 }
 
@@ -142,6 +142,10 @@ impl<'a> Draft<'a> {
         }
     }
 
+    pub(super) fn original_name(&self, value: Val) -> Option<Name<'a>> {
+        self.original.body.name(self.original_value(value)?)
+    }
+
     pub(super) fn original_binding(&self, value: Val) -> Binding {
         self.original_value(value).map_or_else(Binding::default, |value| self.original.body.binding(value))
     }
@@ -162,19 +166,45 @@ impl<'a> Draft<'a> {
         all.get(&block).map_or(&[], Vec::as_slice)
     }
 
-    /// The final number of each numbered local. Where there were gaps, a number is kept if it is still in order.
-    pub(super) fn numbers(&self) -> Locals<u32> {
-        let mut numbers = Locals::default();
+    /// Gives each numbered local its final number. Where there were gaps, a number is kept if it is still in order.
+    pub(super) fn new_names(&self) -> NewNames {
+        let body = self.original.body;
+        let mut names = NewNames { text: String::new(), spans: Locals::new(body) };
         for func in self.headers.keys() {
             let mut next = 0u32;
-            for local in self.locals(func).filter(|&local| *self.naming(local) == Naming::Numbered) {
-                let binding = self.original_binding(local);
-                let keeps = !self.names.dense && func == FuncId::ORIGINAL && binding.is_written();
-                let number = binding.number.filter(|_| keeps).map_or(next, |number| number.max(next));
-                numbers.get_mut(local).into_iter().for_each(|row| *row = number);
-                next = number.saturating_add(1);
+            for local in self.locals(func) {
+                let name = match self.naming(local) {
+                    Naming::None => continue,
+                    Naming::Text(text) => Name::Text(Cow::Borrowed(text)),
+                    Naming::Numbered => {
+                        let binding = self.original_binding(local);
+                        let keeps = !self.names.dense && func == FuncId::ORIGINAL && binding.is_written();
+                        let number = binding.number.filter(|_| keeps).map_or(next, |number| number.max(next));
+                        next = number.saturating_add(1);
+                        Name::Number(number)
+                    }
+                };
+                if self.original_name(local).as_ref() != Some(&name) {
+                    let start = names.text.len();
+                    _ = write!(names.text, "%{name}");
+                    names.spans.set(local, (start..names.text.len()).into());
+                }
             }
         }
-        numbers
+        names
+    }
+}
+
+/// The final spelling of each local that is new, or whose name or number has changed.
+pub(super) struct NewNames {
+    text: String,
+    spans: Locals<Span>,
+}
+
+impl NewNames {
+    /// With its `%`.
+    #[inline]
+    pub fn of(&self, local: Val) -> Option<&str> {
+        self.spans.get(local).filter(|span| !span.is_empty()).map(|span| &self.text[span.range()])
     }
 }

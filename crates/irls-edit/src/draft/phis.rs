@@ -9,7 +9,7 @@ use super::{At, Draft, Instr, Role, Use, Val};
 impl<'a> Draft<'a> {
     /// The phis at the top of a block.
     pub fn phis(&self, block: BlockId) -> Vec<InstId> {
-        self.insts(block).take_while(|&inst| self.instr(inst).op == Opcode::Phi).collect()
+        self.insts(block).take_while(|&inst| self.op(inst) == Opcode::Phi).collect()
     }
 
     /// Adds a phi at the top of a block.

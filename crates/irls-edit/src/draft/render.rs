@@ -1,17 +1,18 @@
-//! From a draft to text edits.
-//!
-//! The new body is written piece by piece. A piece that is the next part of the old text is kept, and all else becomes an edit.
+//! From a draft to text edits: the new body is written piece by piece, out of the old text wherever it can be.
 
-use std::{borrow::Cow, fmt::Write};
+use std::borrow::Cow;
 
-use irls_ir::{BlockId, InstId, Place, Value};
+use irls_graph::Graph;
+use irls_ir::{BlockId, Inst, InstId, Place};
 use irls_syntax::{ChunkKind, Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Draft, FuncId, Locals, Naming, Role, Val,
     comments::{Item, comments, is_preds_comment, items, longest_rising},
-    instr::text_start,
+    instr::{each_operand, text_start},
+    names::NewNames,
+    output::Output,
 };
 use crate::{
     Refusal, TextEdit,
@@ -19,8 +20,8 @@ use crate::{
     refuse,
 };
 
-/// Where LLVM starts a label's `; preds =` comment.
-const PREDS_COLUMN: usize = 50;
+/// LLVM starts a label's `; preds =` comment after this much.
+const PREDS_INDENT: &str = "                                                  ";
 
 impl Draft<'_> {
     pub(crate) fn finish(self) -> Result<(), Refusal> {
@@ -29,47 +30,17 @@ impl Draft<'_> {
         }
         let items = items(self.original.body);
         let mut writer = Writer::new(&self, &items);
-        writer.arguments();
+        let arguments = writer.arguments();
         writer.functions()?;
         let elsewhere = writer.block_addresses()?;
-        let here = writer.output.edits.into_iter().map(|edit| (self.original.scope.place(edit.span), edit.text));
+        let here = arguments
+            .into_iter()
+            .chain(writer.output.edits)
+            .map(|edit| (self.original.scope.place(edit.span), edit.text));
         for (place, text) in here.chain(elsewhere).collect::<Vec<_>>() {
             self.editor.replace(place, text);
         }
         Ok(())
-    }
-}
-
-/// Turns the new text into edits as it is written.
-struct Output<'a> {
-    old: &'a str,
-    /// How much of the old text has been kept or replaced.
-    done: u32,
-    /// The part of the old text that may be kept just now. Text from elsewhere has moved.
-    window: Span,
-    pending: String,
-    edits: Vec<TextEdit>,
-}
-
-impl Output<'_> {
-    fn write(&mut self, text: &str) {
-        // Only a slice of the old text itself has an address within it.
-        let start = text.as_ptr().addr().wrapping_sub(self.old.as_ptr().addr());
-        if self.window.range().contains(&start) && start >= self.done as usize {
-            self.keep((start..start + text.len()).into());
-        } else {
-            self.pending.push_str(text);
-        }
-    }
-
-    fn keep(&mut self, span: Span) {
-        let replaced = Span::new(self.done, span.start);
-        // Nearly always both are empty, and the C library compares with an unallocated string very slowly.
-        if !(replaced.is_empty() && self.pending.is_empty()) && self.old[replaced] != self.pending {
-            self.edits.push(TextEdit::replace(replaced, &self.pending));
-        }
-        self.pending.clear();
-        self.done = span.end;
     }
 }
 
@@ -81,7 +52,8 @@ struct Writer<'d, 'a> {
     positions: Locals<usize>,
     /// For each item, whether it stays in its place.
     stays: Vec<bool>,
-    numbers: Locals<u32>,
+    names: NewNames,
+    edges: Graph<BlockId>,
     output: Output<'a>,
     newline: &'static str,
     inst_indent: &'a str,
@@ -95,11 +67,8 @@ struct Writer<'d, 'a> {
 impl<'d, 'a> Writer<'d, 'a> {
     fn new(draft: &'d Draft<'a>, items: &'d [Item]) -> Self {
         let old = &*draft.original.body.pool.text;
-        let mut positions = Locals::<usize>::default();
-        items
-            .iter()
-            .zip(1..)
-            .for_each(|(item, position)| positions.get_mut(item.local).into_iter().for_each(|row| *row = position));
+        let mut positions = Locals::<usize>::new(draft.original.body);
+        items.iter().zip(1..).for_each(|(item, position)| _ = positions.set(item.local, position));
         let order: Vec<usize> =
             draft.locals(FuncId::ORIGINAL).filter_map(|local| positions.get(local)?.checked_sub(1)).collect();
         let mut stays = vec![false; items.len()];
@@ -117,8 +86,9 @@ impl<'d, 'a> Writer<'d, 'a> {
             items,
             positions,
             stays,
-            numbers: draft.numbers(),
-            output: Output { old, done: 0, window: Span::default(), pending: String::new(), edits: Vec::new() },
+            names: draft.new_names(),
+            edges: draft.all_edges(),
+            output: Output::new(old),
             newline: draft.editor.newline(),
             inst_indent: indent(false).unwrap_or("  "),
             label_indent: indent(true).unwrap_or(""),
@@ -127,17 +97,14 @@ impl<'d, 'a> Writer<'d, 'a> {
         }
     }
 
-    /// The final name of a local.
-    fn name(&self, local: Val) -> Name<'d> {
-        match self.draft.naming(local) {
-            Naming::Text(text) => Name::Text(Cow::Borrowed(text)),
-            _ => Name::Number(self.numbers.get(local).copied().unwrap_or(0)),
-        }
+    /// The final name of a local, with its `%`.
+    fn name(&self, local: Val) -> Cow<'_, str> {
+        let old = || self.draft.original_name(local).map_or_else(|| "%".to_owned(), |name| format!("%{name}")).into();
+        self.names.of(local).map_or_else(old, Cow::Borrowed)
     }
 
     fn is_renamed(&self, local: Val) -> bool {
-        self.draft.original_value(local).and_then(|value| self.draft.original.body.name(value))
-            != Some(self.name(local))
+        self.names.of(local).is_some()
     }
 
     /// Whether a local had a number that was not written, and can go on so.
@@ -146,15 +113,17 @@ impl<'d, 'a> Writer<'d, 'a> {
         binding.number.is_some() && !binding.is_written() && *self.draft.naming(local) == Naming::Numbered
     }
 
-    fn arguments(&mut self) {
+    fn arguments(&self) -> Vec<TextEdit> {
+        let mut edits = Vec::new();
         for (id, arg) in self.draft.original.body.args.iter() {
             let local = Val::Arg(id);
             if self.is_renamed(local) && !self.stays_implicit(local) {
                 let (span, gap) =
                     if arg.name.is_written() { (arg.name.span, "") } else { (Span::at(arg.span.end), " ") };
-                self.output.edits.push(TextEdit::replace(span, format!("{gap}%{}", self.name(local))));
+                edits.push(TextEdit::replace(span, format!("{gap}{}", self.name(local))));
             }
         }
+        edits
     }
 
     fn functions(&mut self) -> Result<(), Refusal> {
@@ -173,7 +142,7 @@ impl<'d, 'a> Writer<'d, 'a> {
             let args: Vec<_> = header
                 .args
                 .iter()
-                .map(|&arg| format!("{} %{}", draft.args[arg].text, self.name(Val::Arg(arg))))
+                .map(|&arg| format!("{} {}", draft.args[arg].text, self.name(Val::Arg(arg))))
                 .collect();
             let newline = self.newline;
             self.output.write(&format!("{newline}{newline}{}({}){} {{", header.before, args.join(", "), header.after));
@@ -231,7 +200,7 @@ impl<'d, 'a> Writer<'d, 'a> {
         }
         write(self, item.map_or("", |item| &self.old[item.trail]))?;
         self.needs_line = !stays;
-        if let Some((item, inst)) = item.zip(local.inst()) {
+        if let Some((item, inst)) = item.zip(local.inst().filter(|&inst| self.draft.instrs.unchanged(inst).is_none())) {
             self.leave_inner_comments(item, Some(inst));
         }
         if let Some(position) = position.filter(|_| stays) {
@@ -293,7 +262,7 @@ impl<'d, 'a> Writer<'d, 'a> {
         let (local, binding) = (Val::Block(block), self.draft.original_binding(Val::Block(block)));
         let is_new = self.is_renamed(local) || !binding.is_written();
         let label: Cow<'_, str> =
-            if is_new { format!("{}:", self.name(local)).into() } else { self.old[binding.span].into() };
+            if is_new { [&self.name(local)[1..], ":"].concat().into() } else { self.old[binding.span].into() };
         self.output.write(&label);
         if !is_preds_comment(trail)
             && (!trail.is_empty()
@@ -303,23 +272,20 @@ impl<'d, 'a> Writer<'d, 'a> {
             self.output.write(trail);
             return Ok(());
         }
-        // LLVM lists the latest edge first.
-        let mut preds: Vec<_> = self.draft.edges_into(block).iter().rev().map(|edge| edge.from).collect();
         let old_preds = if binding.is_written() { self.draft.original.cfg().preds(block) } else { &[] };
-        let is_same =
-            !is_new && preds.iter().rev().eq(old_preds) && !preds.iter().any(|&pred| self.is_renamed(Val::Block(pred)));
-        if is_same {
+        let preds = self.edges.preds(block);
+        if !is_new && preds == old_preds && !preds.iter().any(|&pred| self.is_renamed(Val::Block(pred))) {
             self.output.write(trail);
         } else if !is_entry {
+            // LLVM lists the latest edge first.
+            let mut preds: Vec<_> = preds.iter().rev().copied().collect();
             if preds.len() > 1 {
-                let listed: FxHashMap<&str, usize> = trail.split([',', '=']).map(str::trim).zip(0..).collect();
-                let old_name = |pred| {
-                    self.draft.original_value(Val::Block(pred)).map(|pred: Value| self.draft.original.body.spell(pred))
-                };
-                preds.sort_by_cached_key(|&pred| old_name(pred).and_then(|name| listed.get(name.as_str()).copied()));
+                let listed = trail.trim_start().split([',', '=']).map(str::trim).filter(|name| name.starts_with('%'));
+                let listed: FxHashMap<Name<'_>, usize> = listed.map(Name::of).zip(0..).collect();
+                preds.sort_by_cached_key(|&pred| listed.get(&self.draft.original_name(Val::Block(pred))?).copied());
             }
-            let gap = PREDS_COLUMN.saturating_sub(self.label_indent.len() + label.chars().count()).max(1);
-            self.output.pending.extend(std::iter::repeat_n(' ', gap));
+            let gap = PREDS_INDENT.len().saturating_sub(self.label_indent.len() + label.chars().count()).max(1);
+            self.output.pending.push_str(&PREDS_INDENT[..gap]);
             self.output.write(if preds.is_empty() { "; No predecessors!" } else { "; preds = " });
             for (index, &pred) in preds.iter().enumerate() {
                 self.output.write(if index > 0 { ", " } else { "" });
@@ -331,7 +297,7 @@ impl<'d, 'a> Writer<'d, 'a> {
 
     fn instr(&mut self, func: FuncId, inst: InstId, trail: &'a str) -> Result<(), Refusal> {
         let (draft, local) = (self.draft, Val::Inst(inst));
-        let (instr, binding) = (draft.instr(inst), draft.original_binding(local));
+        let binding = draft.original_binding(local);
         if *draft.naming(local) != Naming::None && !self.stays_implicit(local) {
             self.reference(local, &self.old[binding.span]);
             let body = draft.original.body;
@@ -339,27 +305,65 @@ impl<'d, 'a> Writer<'d, 'a> {
                 binding.is_written().then(|| Span::new(binding.span.end, text_start(&body.pool, &body.insts[inst])));
             self.output.write(equals.map_or(" = ", |equals| &self.old[equals]));
         }
+        match draft.instrs.unchanged(inst) {
+            Some(model) => self.unchanged(func, model)?,
+            None => self.changed(func, inst)?,
+        }
+        self.output.write(trail);
+        Ok(())
+    }
+
+    /// Writes the old text, but for the locals that are now spelt in another way.
+    fn unchanged(&mut self, func: FuncId, inst: &Inst) -> Result<(), Refusal> {
+        let (old, pool) = (self.old, &self.draft.original.body.pool);
+        let (mut done, mut result) = (text_start(pool, inst), Ok(()));
+        each_operand(pool, inst, |operand, role| {
+            if let Some(local) = Val::local(operand.value)
+                && (self.is_renamed(local) || self.draft.func_of(local) != Some(func))
+                && result.is_ok()
+            {
+                self.output.write(&old[Span::new(done, operand.span.start)]);
+                (result, done) = (self.operand(func, local, role, ""), operand.span.end);
+            }
+        });
+        self.output.write(&old[Span::new(done, inst.span.end)]);
+        result
+    }
+
+    fn changed(&mut self, func: FuncId, inst: InstId) -> Result<(), Refusal> {
+        let (draft, instr) = (self.draft, self.draft.instr(inst));
         for operand in &instr.operands {
             self.output.write(&operand.before);
             match draft.constant_text(operand.value) {
                 Some(text) => self.output.write(if text == operand.spelling { operand.spelling } else { text }),
-                None if draft.func_of(operand.value) == Some(func) => self.reference(operand.value, operand.spelling),
-                None if operand.role == Role::Debug => self.output.write("poison"),
-                None => refuse!("{} would still be used where it is no longer defined", draft.describe(operand.value)),
+                None => self.operand(func, operand.value, operand.role, operand.spelling)?,
             }
         }
         let attachments = instr.attachments.iter().flat_map(|attachment| [&*attachment.before, &*attachment.node]);
-        std::iter::once(&*instr.tail).chain(attachments).chain([trail]).for_each(|text| self.output.write(text));
+        std::iter::once(&*instr.tail).chain(attachments).for_each(|text| self.output.write(text));
+        Ok(())
+    }
+
+    fn operand(&mut self, func: FuncId, local: Val, role: Role, spelling: &str) -> Result<(), Refusal> {
+        match self.draft.func_of(local) == Some(func) {
+            true => self.reference(local, spelling),
+            false if role == Role::Debug => self.output.write("poison"),
+            false => refuse!("{} would still be used where it is no longer defined", self.draft.describe(local)),
+        }
         Ok(())
     }
 
     /// Writes a local's name, as it was spelt if that is still right.
     fn reference(&mut self, local: Val, spelling: &str) {
-        let name = self.name(local);
-        if spelling.starts_with('%') && Name::of(spelling) == name {
-            self.output.write(spelling);
-        } else {
-            _ = write!(self.output.pending, "%{name}");
+        match self.names.of(local) {
+            Some(new) => self.output.write(if new == spelling { spelling } else { new }),
+            None if spelling.starts_with('%') && Some(Name::of(spelling)) == self.draft.original_name(local) => {
+                self.output.write(spelling)
+            }
+            None => {
+                let name = self.name(local).into_owned();
+                self.output.write(&name);
+            }
         }
     }
 
@@ -377,7 +381,7 @@ impl<'d, 'a> Writer<'d, 'a> {
                         draft.describe(local)
                     );
                 }
-                edits.push((place, format!("%{}", self.name(local))));
+                edits.push((place, self.name(local).into_owned()));
             }
         }
         Ok(edits)

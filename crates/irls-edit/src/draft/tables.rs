@@ -1,33 +1,44 @@
 //! Side tables for a draft's locals.
 
 use cranelift_entity::EntityRef;
+use irls_ir::Body;
 
 use super::{Use, Val};
 
 /// A table with a row for each argument, block and instruction.
-#[derive(Default)]
-pub(super) struct Locals<T>(Vec<T>);
+pub(super) struct Locals<T>([Vec<T>; 3]);
 
 impl<T: Default> Locals<T> {
-    fn row(value: Val) -> Option<usize> {
+    /// It has room for the locals of `body`, and grows for others.
+    pub fn new(body: &Body) -> Locals<T> {
+        let rows = |count| std::iter::repeat_with(T::default).take(count).collect();
+        Locals([body.args.len(), body.blocks.len(), body.insts.len()].map(rows))
+    }
+
+    #[inline]
+    fn row(value: Val) -> Option<(usize, usize)> {
         match value {
-            Val::Arg(arg) => Some(3 * arg.index()),
-            Val::Block(block) => Some(3 * block.index() + 1),
-            Val::Inst(inst) => Some(3 * inst.index() + 2),
+            Val::Arg(arg) => Some((0, arg.index())),
+            Val::Block(block) => Some((1, block.index())),
+            Val::Inst(inst) => Some((2, inst.index())),
             Val::Const(_) => None,
         }
     }
 
+    #[inline]
     pub fn get(&self, value: Val) -> Option<&T> {
-        self.0.get(Self::row(value)?)
+        let (kind, row) = Self::row(value)?;
+        self.0[kind].get(row)
     }
 
-    pub fn get_mut(&mut self, value: Val) -> Option<&mut T> {
-        let row = Self::row(value)?;
-        if row >= self.0.len() {
-            self.0.resize_with(2 * row + 1, T::default);
+    /// Gives what the row held before. It does nothing for a constant.
+    #[inline]
+    pub fn set(&mut self, value: Val, new: T) -> Option<T> {
+        let (kind, row) = Self::row(value)?;
+        if row >= self.0[kind].len() {
+            self.0[kind].resize_with(row + 1, T::default);
         }
-        self.0.get_mut(row)
+        Some(std::mem::replace(&mut self.0[kind][row], new))
     }
 }
 
@@ -39,14 +50,15 @@ pub(super) struct UseLists {
 }
 
 impl UseLists {
-    pub fn with_capacity(uses: usize) -> UseLists {
-        UseLists { latest: Locals::default(), links: Vec::with_capacity(uses) }
+    pub fn new(body: &Body) -> UseLists {
+        UseLists { latest: Locals::new(body), links: Vec::with_capacity(body.pool.operands.len()) }
     }
 
     /// Does nothing for a constant.
+    #[inline]
     pub fn add(&mut self, value: Val, at: Use) {
-        if let Some(latest) = self.latest.get_mut(value) {
-            self.links.push((at, latest.replace(self.links.len() as u32)));
+        if let Some(earlier) = self.latest.set(value, Some(self.links.len() as u32)) {
+            self.links.push((at, earlier));
         }
     }
 

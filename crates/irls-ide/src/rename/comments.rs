@@ -108,15 +108,16 @@ impl View {
         for (index, chunk) in range.clone().zip(&self.chunks()[range]) {
             self.poll();
             let own = name_at(index);
-            let (body_end, trail_end) = if own.is_some() { ends(chunk) } else { (0, 0) };
             if own.is_some() {
                 waiting.drain(..).for_each(|at: usize| found[at].function.clone_from(&own));
                 label = None;
             }
+            if chunk.text.kind == ChunkKind::Foreign || !may_have_checks(&chunk.text.text) {
+                continue;
+            }
+            let (body_end, trail_end) = if own.is_some() { ends(chunk) } else { (0, 0) };
             let mut is_inside = own.is_some();
-            for comment in
-                comments(chunk).filter(|comment| chunk.text.kind != ChunkKind::Foreign && is_check(comment.text))
-            {
+            for comment in comments(chunk).filter(|comment| is_check(comment.text)) {
                 if is_inside && comment.offset >= body_end {
                     (is_inside, label) = (false, None);
                 }
@@ -128,6 +129,15 @@ impl View {
         }
         found
     }
+}
+
+/// It spares lexing what a compiler has printed.
+fn may_have_checks(text: &str) -> bool {
+    let opens_one = |at: usize| {
+        let rest = text[at + 1..].trim_start_matches([' ', '\t']).as_bytes();
+        matches!(rest, [first, second, ..] if first.is_ascii_uppercase() && !second.is_ascii_lowercase())
+    };
+    memchr::memchr_iter(b';', text.as_bytes()).any(opens_one)
 }
 
 fn is_check(comment: &str) -> bool {

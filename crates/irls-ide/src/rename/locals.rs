@@ -5,7 +5,7 @@ use irls_edit::{
     draft::{Naming, Val},
     refuse, repair,
 };
-use irls_ir::{BlockId, Function, Value};
+use irls_ir::{BlockId, Body, Function, Value};
 use irls_syntax::Name;
 use rustc_hash::FxHashMap;
 
@@ -14,9 +14,6 @@ use crate::View;
 
 /// LLVM cuts a longer one short, and then rejects it.
 const LONGEST_NAME: usize = 1024;
-
-/// The new spelling of each name that changes.
-type Renamed = FxHashMap<Name<'static>, String>;
 
 impl View {
     pub(super) fn rename_local(&self, index: usize, value: Value, new: &Name<'_>) -> Result<Vec<TextEdit>, Refusal> {
@@ -34,10 +31,14 @@ impl View {
             if value == Value::Block(BlockId::ENTRY) && !body.binding(value).is_written() && !checks.is_empty() {
                 refuse!("LLVM would print a line for the label, which the FileCheck lines do not expect");
             }
-            let (mut edits, renamed) = match body.name(value) {
-                Some(old @ Name::Text(_)) => self.respell(index, value, old.into_owned(), new),
+            let mut edits = match body.name(value) {
+                Some(old @ Name::Text(_)) => self.respell(index, value, &old, new),
                 _ => self.name_a_number(index, function, value, text)?,
             };
+            if checks.is_empty() {
+                return Ok(edits);
+            }
+            let renamed = renamed(body, value, new);
             // The numbers and labels that `llc` prints are not the IR's.
             let prints_ir = !self.head().lines().any(|line| line.contains("RUN:") && line.contains("llc"));
             let renamed = |name: Name<'_>| match name {
@@ -54,15 +55,15 @@ impl View {
     }
 
     /// Changes nothing but the name, and so works however broken the function is.
-    fn respell(&self, index: usize, value: Value, old: Name<'static>, new: &Name<'_>) -> (Vec<TextEdit>, Renamed) {
+    fn respell(&self, index: usize, value: Value, old: &Name<'_>, new: &Name<'_>) -> Vec<TextEdit> {
         let spell = |is_label| if is_label { format!("{new}:") } else { format!("%{new}") };
         let found = self.with_block_addresses(index, value).into_iter();
         let mut edits: Vec<_> =
             found.map(|at| TextEdit::replace(at.span, spell(at.is_definition && value.block().is_some()))).collect();
         for comment in preds_comments(&self.chunks()[index]) {
-            edits.extend(comment.follow('%', |name| (name == old).then(|| new.to_string())));
+            edits.extend(comment.follow('%', |name| (name == *old).then(|| new.to_string())));
         }
-        (edits, Renamed::from_iter([(old, new.to_string())]))
+        edits
     }
 
     fn name_a_number(
@@ -71,7 +72,7 @@ impl View {
         function: Function<'_>,
         value: Value,
         name: &[u8],
-    ) -> Result<(Vec<TextEdit>, Renamed), Refusal> {
+    ) -> Result<Vec<TextEdit>, Refusal> {
         let (source, chunk) = (self.source_at(index), function.scope.chunk);
         let mut editor = Editor::new(&source)?;
         editor.function(chunk, |draft| {
@@ -79,12 +80,17 @@ impl View {
             Val::local(value).into_iter().for_each(|local| draft.set_naming(local, Naming::Text(name.to_vec().into())));
             Ok(())
         })?;
-        let body = function.body;
-        let numbered = body.locals().filter(|&local| local != value && body.binding(local).number.is_some());
-        let names = numbered.zip((0..).map(Name::Number)).chain([(value, Name::Text(name.into()))]);
-        let changed = names.filter_map(|(local, new)| {
-            body.name(local).filter(|old| *old != new).map(|old| (old.into_owned(), new.to_string()))
-        });
-        Ok((editor.finish().into_file_edits(&source), changed.collect()))
+        Ok(editor.finish().into_file_edits(&source))
     }
+}
+
+/// The new spelling of each name that changes when `value` is given the name `new`.
+fn renamed(body: &Body, value: Value, new: &Name<'_>) -> FxHashMap<Name<'static>, String> {
+    let is_numbered = |local| body.binding(local).number.is_some();
+    let moved = body.locals().filter(|&local| local != value && is_numbered(local) && is_numbered(value));
+    let names = moved.zip((0..).map(Name::Number)).chain([(value, new.clone())]);
+    let changed = |(local, new): (Value, Name<'_>)| {
+        body.name(local).filter(|old| *old != new).map(|old| (old.into_owned(), new.to_string()))
+    };
+    names.filter_map(changed).collect()
 }
