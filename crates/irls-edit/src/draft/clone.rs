@@ -100,10 +100,10 @@ impl Draft<'_> {
             cloned.of(Val::Block(block)).block().into_iter().for_each(|copy| self.drop_stale_entries(copy));
         }
         for &inst in &insts {
-            let is_outside = |at: &Use| {
-                !cloned.copies.contains_key(&self.incoming_block(*at).unwrap_or(Val::Block(self.block_of(at.user))))
+            let is_outside = |at: Use| {
+                !cloned.copies.contains_key(&self.incoming_block(at).unwrap_or(Val::Block(self.block_of(at.user))))
             };
-            if self.uses(Val::Inst(inst)).iter().any(is_outside) {
+            if self.latest_uses(Val::Inst(inst)).any(is_outside) {
                 cloned.escaping.extend(cloned.of(Val::Inst(inst)).inst().map(|copy| vec![inst, copy]));
             }
         }

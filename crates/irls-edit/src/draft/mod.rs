@@ -3,6 +3,7 @@
 //! Arguments, blocks and instructions keep the ids that they have in the original, so its analyses can guide the changes, and new
 //! ones get further ids. Operands refer to ids, not names. Finishing a draft numbers the values once and yields small text edits.
 
+mod blocks;
 mod chain;
 mod clone;
 mod comments;
@@ -22,7 +23,7 @@ use std::borrow::Cow;
 
 use chain::Chains;
 pub use clone::Cloned;
-use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, entity_impl};
 pub use edges::Edge;
 pub use flow::{Flow, Node};
 pub use instr::{Builder, Instr, Operand, Role};
@@ -387,81 +388,5 @@ impl<'a> Draft<'a> {
     pub fn pad(&self, block: BlockId) -> Option<InstId> {
         let first = self.insts(block).find(|&inst| self.op(inst) != Opcode::Phi && !self.op(inst).is(Class::RECORD));
         first.filter(|&first| self.op(first).is_pad())
-    }
-
-    // Blocks and functions
-
-    pub fn blocks(&self, func: FuncId) -> impl Iterator<Item = BlockId> + Clone {
-        self.blocks.children(func)
-    }
-
-    /// Adds an empty block, named after `name`, or numbered if that is empty.
-    pub fn add_block(&mut self, at: BlockAt, name: &str) -> BlockId {
-        let (block, naming) = (BlockId::new(self.block_count), self.fresh_name(name.as_bytes()));
-        self.block_count += 1;
-        self.set_naming(Val::Block(block), naming);
-        self.move_block(block, at);
-        block
-    }
-
-    pub fn move_block(&mut self, block: BlockId, at: BlockAt) {
-        let func_of = |other| self.blocks.parent(other).expect("the block is in a function");
-        let (func, next) = match at {
-            BlockAt::Before(other) => (func_of(other), Some(other)),
-            BlockAt::After(other) => (func_of(other), self.blocks.next(other)),
-            BlockAt::End(func) => (func, None),
-        };
-        self.touched = true;
-        self.blocks.insert(block, func, next);
-    }
-
-    /// Removes a block with all that is in it. Phis elsewhere keep their entries for it.
-    pub fn remove_block(&mut self, block: BlockId) {
-        self.touched = true;
-        self.blocks.remove(block);
-    }
-
-    /// Whether a `blockaddress` names this block, so that it can be neither removed nor moved to another function.
-    pub fn is_address_taken(&self, block: BlockId) -> bool {
-        !self.addresses_of(block).is_empty()
-    }
-
-    /// Refuses a block whose address is taken.
-    pub fn ensure_removable(&self, block: BlockId) -> Result<(), Refusal> {
-        if self.is_address_taken(block) {
-            refuse!("the address of {} is taken", self.describe(Val::Block(block)));
-        }
-        Ok(())
-    }
-
-    /// Adds a function with no blocks, which is written after the original. Fill in its [`header_mut`](Self::header_mut).
-    pub fn add_function(&mut self) -> FuncId {
-        self.touched = true;
-        self.headers.push(Header::default())
-    }
-
-    pub fn header_mut(&mut self, func: FuncId) -> &mut Header {
-        &mut self.headers[func]
-    }
-
-    /// Adds a parameter to a new function. `attributes` is empty, or starts with a space.
-    pub fn add_arg(&mut self, func: FuncId, ty: Ty, attributes: &str, naming: Naming<'a>) -> ArgId {
-        let text = format!("{}{attributes}", self.original.scope.module.context.display(ty));
-        let arg = self.args.push(Argument { func, ty, text });
-        self.headers[func].args.push(arg);
-        self.set_naming(Val::Arg(arg), naming);
-        arg
-    }
-
-    /// A function's arguments, blocks, instructions and debug records, in order.
-    pub fn locals(&self, func: FuncId) -> impl Iterator<Item = Val> {
-        let code = self
-            .blocks(func)
-            .flat_map(|block| std::iter::once(Val::Block(block)).chain(self.insts(block).map(Val::Inst)));
-        self.args(func).iter().copied().map(Val::Arg).chain(code)
-    }
-
-    pub fn args(&self, func: FuncId) -> &[ArgId] {
-        &self.headers[func].args
     }
 }

@@ -35,6 +35,8 @@ pub struct Action {
     pub diagnostic: Option<Diagnostic>,
     /// It is the best fix of its diagnostic, and no guess.
     pub is_preferred: bool,
+    /// The name of the transform that offers it, if one does.
+    pub transform: Option<&'static str>,
     work: Work,
 }
 
@@ -56,7 +58,8 @@ pub struct Applied {
 
 impl Action {
     fn new(title: impl Into<String>, kind: ActionKind, work: Work) -> Action {
-        Action { title: title.into(), kind, diagnostic: None, is_preferred: false, work }
+        let transform = if let Work::Transform(_, transform, _) = work { Some(transform.name) } else { None };
+        Action { title: title.into(), kind, diagnostic: None, is_preferred: false, transform, work }
     }
 }
 
@@ -68,11 +71,16 @@ impl View {
         }
         match kind {
             ActionKind::QuickFix => self.quick_fixes(selection),
-            ActionKind::Refactor => self.refactorings(selection),
+            ActionKind::Refactor => self.refactorings(selection, Transform::all()),
             ActionKind::FixAll if tracked::is_test(self) => Vec::new(),
             ActionKind::FixAll => vec![Action::new("Apply all safe fixes", kind, Work::FixAll)],
             ActionKind::Renumber => vec![Action::new("Renumber values in every function", kind, Work::Renumber)],
         }
+    }
+
+    /// Those of the refactorings at a selection that the transform of this name offers.
+    pub fn offers_of(&self, transform: &str, selection: Span) -> Vec<Action> {
+        self.refactorings(selection, Transform::named(transform).into_iter())
     }
 
     /// The edits of an action that was listed for this same text.
@@ -119,7 +127,8 @@ impl View {
         fixes.filter(|(found, (_, fix))| seen.insert((found.span, &fix.title))).take(MOST_FIXES).map(action).collect()
     }
 
-    fn refactorings(&self, selection: Span) -> Vec<Action> {
+    fn refactorings(&self, selection: Span, transforms: impl Iterator<Item = &'static Transform>) -> Vec<Action> {
+        let transforms: Vec<_> = transforms.collect();
         let index = self.chunk_at(selection.start);
         let (source, place) = (self.source_at(index), self.place(index, selection));
         let offers = |site: Site<'_>| -> Vec<Action> {
@@ -129,7 +138,7 @@ impl View {
                     Action::new(offer.title.clone(), ActionKind::Refactor, Work::Transform(index, transform, offer))
                 })
             };
-            Transform::all().flat_map(of).collect()
+            transforms.iter().copied().flat_map(of).collect()
         };
         self.with_function(index, |function| offers(Site { source: &source, place, function: Some(function) }))
             .unwrap_or_else(|| offers(Site { source: &source, place, function: None }))

@@ -30,6 +30,7 @@ pub(crate) struct Listed {
     selection: [u32; 2],
     /// Where its diagnostic is, which tells apart fixes of one title.
     diagnostic: Option<[u32; 2]>,
+    transform: Option<String>,
 }
 
 impl Listed {
@@ -82,8 +83,14 @@ pub(crate) fn list(cx: &Cx, params: CodeActionParams) -> Result<Option<CodeActio
                 Some(Err(_)) if is_unasked || !supports("disabledSupport") => continue,
                 Some(Err(reason)) => reply.disabled = Some(CodeActionDisabled { reason: reason.0 }),
                 _ => {
-                    let (uri, diagnostic) = (cx.uri.clone(), diagnostic_of(&action));
-                    let data = Listed { uri, stamp: cx.stamp, kind: index, selection: ends(selection), diagnostic };
+                    let data = Listed {
+                        uri: cx.uri.clone(),
+                        stamp: cx.stamp,
+                        kind: index,
+                        selection: ends(selection),
+                        diagnostic: diagnostic_of(&action),
+                        transform: action.transform.map(str::to_owned),
+                    };
                     reply.data = serde_json::to_value(data).ok();
                 }
             }
@@ -99,7 +106,11 @@ pub(crate) fn resolve(cx: &Cx, listed: Listed, mut reply: CodeAction) -> Result<
     let selection = Span::new(listed.selection[0], listed.selection[1]);
     let (kind, _) = KINDS.into_iter().nth(listed.kind).filter(|_| listed.stamp == cx.stamp).ok_or_else(stale)?;
     let is_it = |action: &Action| action.title == reply.title && diagnostic_of(action) == listed.diagnostic;
-    let action = cx.view.actions(kind, selection).into_iter().find(is_it).ok_or_else(stale)?;
+    let offered = match &listed.transform {
+        Some(transform) => cx.view.offers_of(transform, selection),
+        None => cx.view.actions(kind, selection),
+    };
+    let action = offered.into_iter().find(is_it).ok_or_else(stale)?;
     let applied = cx.view.apply(&action).map_err(refused)?;
     if let Some(reason) = applied.skipped.first() {
         let more = if applied.skipped.len() > 1 { ", and others too" } else { "" };

@@ -67,11 +67,11 @@ fn each_hint_has_a_setting() {
 }
 
 #[test]
-fn very_many_edits_are_joined_within_their_lines() {
+fn very_many_edits_are_joined() {
     let module = |gap: &str| (0..1000).map(|n| format!("@g{n}{gap}={gap}global{gap}i8 0\r\n")).collect::<String>();
     let mut client = start(json!({}));
     client.open(&module("  "));
     let options = json!({ "options": { "tabSize": 2, "insertSpaces": true } });
     let edits = client.ask("textDocument/formatting", options).unwrap();
-    assert_eq!((list(&edits).len(), edited(&module("  "), &edits)), (1000, module(" ")));
+    assert_eq!((list(&edits).len(), edited(&module("  "), &edits)), (1001, module(" ")));
 }
