@@ -138,10 +138,7 @@ pub fn together<'a>(source: &ModuleSource, fixes: impl Iterator<Item = &'a Fix>)
         taken.edits.range((chunk, Span::default())..).next().is_none_or(|(&(other, _), _)| other != chunk)
     });
     for (chunk, repairs) in drafts {
-        let all = editor.function(chunk, |draft| Ok(job::run_all(draft, &repairs)));
-        drafted += all.unwrap_or_else(|_| {
-            usize::from(repairs.iter().any(|repair| editor.function(chunk, |draft| repair.run(draft)).is_ok()))
-        });
+        drafted += job::redraft(&mut editor, chunk, &repairs);
     }
     let mut change = editor.finish();
     if change.edits.iter().any(|(chunk, edit)| taken.clashes(*chunk, edit)) {

@@ -2,7 +2,7 @@
 //! each of them would take quadratic time.
 
 use irls_edit::{
-    Draft, Refusal,
+    Draft, Editor, Refusal,
     repair::{self, phi},
 };
 use irls_ir::{BlockId, InstId};
@@ -42,8 +42,21 @@ fn between(first: BlockId, last: BlockId) -> impl Iterator<Item = BlockId> {
     (first.as_u32()..=last.as_u32()).map(BlockId::from_u32)
 }
 
-/// Applies `repairs`, and says how many of them are met. Each job runs once, and those of some kinds all together.
-pub(crate) fn run_all(draft: &mut Draft<'_>, repairs: &[&Redraft]) -> usize {
+/// Applies `repairs` to the function in `chunk`, or some of them if that is refused. Says how many of them are met.
+pub(crate) fn redraft(editor: &mut Editor, chunk: u32, repairs: &[&Redraft]) -> usize {
+    /// Each attempt reads the whole function.
+    const TRIED_ALONE: usize = 16;
+    let (merges, others): (Vec<_>, Vec<_>) =
+        repairs.iter().partition(|repair| matches!(repair, Redraft::Shared(Job::Merge(_))));
+    let halves = [&others[..], &merges].into_iter().filter(|half| !half.is_empty() && half.len() < repairs.len());
+    let mut attempts = [repairs].into_iter().chain(halves).chain(others.chunks(1).take(TRIED_ALONE));
+    attempts
+        .find_map(|some| editor.function(chunk, |draft| run_all(draft, some)).ok().filter(|&met| met > 0))
+        .unwrap_or(0)
+}
+
+/// Each job runs once, and those of some kinds all together.
+fn run_all(draft: &mut Draft<'_>, repairs: &[&Redraft]) -> Result<usize, Refusal> {
     let (function, mut count, mut done) = (draft.original, 0, FxHashMap::default());
     let (mut merges, mut unused, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
     // Deleting what later rounds would find unused is a short cut, which a comment may forbid.
@@ -71,8 +84,8 @@ pub(crate) fn run_all(draft: &mut Draft<'_>, repairs: &[&Redraft]) -> usize {
     repair::remove_unused(draft, unused);
     // A token cannot go through a phi, and its refusal would stop the others.
     merges.retain(|&def| !function.scope.module.context.is_token_like(function.body.insts[def].ty));
-    if !merges.is_empty() && repair::merge_through_phis(draft, &merges).is_ok() {
-        count += merges.len();
+    if !merges.is_empty() {
+        repair::merge_through_phis(draft, &merges)?;
     }
-    count
+    Ok(count + merges.len())
 }

@@ -256,7 +256,10 @@ impl<'a> Draft<'a> {
         let new = self.add_block(BlockAt::After(old), name);
         let moved: Vec<_> = std::iter::successors(Some(first), |&inst| self.next_inst(inst)).collect();
         moved.into_iter().for_each(|inst| self.move_inst(inst, At::End(new)));
-        self.retarget_entries(old, new);
+        let targets: FxHashSet<_> = self.edges_from(new).map(|edge| edge.to).collect();
+        for entry in targets.into_iter().flat_map(|to| self.entries(old, to)).collect::<Vec<_>>() {
+            self.set_operand(Use { operand: entry.operand + 1, ..entry }, Val::Block(new));
+        }
         self.insert(At::End(old), "", self.branch(new).located_as(&jump_location).finish());
         Ok(new)
     }
