@@ -71,7 +71,7 @@ impl<T> List<T> {
 
     #[inline]
     pub(crate) fn range(self) -> ops::Range<usize> {
-        self.start as usize..(self.start + self.len) as usize
+        self.start as usize..self.start as usize + self.len as usize
     }
 }
 

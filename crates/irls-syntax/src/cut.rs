@@ -5,6 +5,7 @@
 //! The scan skips from one byte of interest to the next, and asks the lexer about each.
 
 use memchr::{memchr, memrchr2};
+use wide::u8x16;
 
 use crate::{
     Kind, Span,
@@ -84,12 +85,20 @@ pub fn cut_until(text: &str, stop: usize, run_bytes: usize) -> Vec<Cut> {
     cuts
 }
 
-/// Whether these bytes may start a string, a `/* */` comment or `define`, or end a function.
+/// One bit for each of the first 16 bytes that may start a string, a `/* */` comment or `define`, or end a function.
 #[inline(always)]
-fn is_mark([byte, next, third]: [u8; 3], in_function: bool) -> bool {
-    let may_end = (byte == b'}') | ((byte == b'\n') & (next > b' ') & (next.wrapping_sub(b'0') > 9));
-    let is_define = (byte == b'd') & (next == b'e') & (third == b'f');
-    (byte == b'"') | ((byte == b'/') & (next == b'*')) | is_define | (in_function & may_end)
+fn marks(block: &[u8; 19], in_function: bool) -> u32 {
+    let from = |at: usize| block[at..].first_chunk().copied().map(u8x16::from_array).unwrap_or_default();
+    let (byte, next, fourth) = (from(0), from(1), from(3));
+    let is = |bytes: u8x16, wanted: u8| bytes.simd_eq(u8x16::splat(wanted));
+    let is_define = is(byte, b'd') & is(next, b'e') & is(fourth, b'i');
+    let mut marks = is(byte, b'"') | (is(byte, b'/') & is(next, b'*')) | is_define;
+    if in_function {
+        // Most lines start with a blank or, for a label, with a digit.
+        let stays = next.simd_le(u8x16::splat(b' ')) | (next - u8x16::splat(b'0')).simd_le(u8x16::splat(9));
+        marks |= is(byte, b'}') | (is(byte, b'\n') & !stays);
+    }
+    marks.to_bitmask()
 }
 
 struct Cutter<'a> {
@@ -173,22 +182,21 @@ impl<'a> Cutter<'a> {
     #[inline(always)]
     fn next_mark(&self, at: usize, end: usize, in_function: bool) -> usize {
         let mut hit = at;
-        // With no branch in it, the inner loop becomes a few vector instructions.
-        while let Some(block) = self.text[hit..].first_chunk::<18>().filter(|_| hit < end) {
-            let mut marks = [0; 16];
-            for i in 0..16 {
-                marks[i] = 0u8.wrapping_sub(is_mark([block[i], block[i + 1], block[i + 2]], in_function) as u8);
-            }
-            let marks = u128::from_le_bytes(marks);
-            if marks != 0 {
-                hit += marks.trailing_zeros() as usize / 8;
+        let mut found = 0;
+        while let Some(block) = self.text[hit..].first_chunk().filter(|_| hit < end) {
+            found = marks(block, in_function);
+            if found != 0 {
                 break;
             }
             hit += 16;
         }
-        let byte = |at: usize| self.text.get(at).copied().unwrap_or(0);
-        let hit = (hit..end).find(|&at| is_mark([byte(at), byte(at + 1), byte(at + 2)], in_function)).unwrap_or(end);
-        if hit < end && byte(hit) == b'\n' {
+        while found == 0 && hit < end {
+            found = marks(&std::array::from_fn(|at| self.text.get(hit + at).copied().unwrap_or(b' ')), in_function);
+            hit += if found == 0 { 16 } else { 0 };
+        }
+        hit += found.trailing_zeros() as usize;
+        let hit = hit.min(end);
+        if hit < end && self.text[hit] == b'\n' {
             return hit;
         }
         let line = memrchr2(b'\n', b'\r', &self.text[at..hit]).map_or(at, |before| at + before + 1);

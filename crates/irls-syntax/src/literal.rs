@@ -1,6 +1,6 @@
 //! The meaning of names, strings and numbers as they are spelt.
 
-use std::{borrow::Cow, fmt::Write};
+use std::{borrow::Cow, fmt::Write, ops::Range};
 
 use crate::lexer::is_name_byte;
 
@@ -24,23 +24,28 @@ pub fn integer(text: &str) -> Option<i128> {
 }
 
 /// The number in a token such as `%7`, `!7`, `#7`, `7:` or `i7`, or `u32::MAX` if it is that or more.
-#[inline]
 pub fn number(token: &str) -> u32 {
-    number_in(token.as_bytes())
+    let digits = token.bytes().filter(u8::is_ascii_digit);
+    digits.fold(0u64, |value, digit| (value * 10 + u64::from(digit - b'0')).min(u32::MAX.into())) as u32
 }
 
-/// The same, for a token that has not been cut out of its text as a string.
-#[inline]
-pub fn number_in(token: &[u8]) -> u32 {
-    match token {
-        [b'%' | b'!' | b'i', digits @ .., last @ b'0'..=b'9'] if token.len() < 10 && token[1].is_ascii_digit() => {
-            digits.iter().fold(0, |value, digit| value * 10 + u32::from(digit & 0xF)) * 10 + u32::from(last & 0xF)
-        }
-        _ => {
-            let digits = token.iter().filter(|byte| byte.is_ascii_digit());
-            digits.fold(0u64, |value, digit| (value * 10 + u64::from(digit - b'0')).min(u32::MAX.into())) as u32
-        }
-    }
+/// The bytes of a short part of `text` as one word, with the last of them highest. `None` near the end of the text too.
+#[inline(always)]
+pub fn short_word(text: &[u8], part: Range<usize>) -> Option<u64> {
+    let spare = 8usize.wrapping_sub(part.end.wrapping_sub(part.start));
+    let bytes = text.get(part.start..part.start + 8).filter(|_| spare < 8)?;
+    Some(u64::from_le_bytes(bytes.try_into().ok()?) << (8 * spare))
+}
+
+/// A quick way to the number in the rest of a token, where a digit at the start means digits to the end.
+///
+/// It has no loop, whose length would be hard to predict. `None` for what is no number, and where [`short_word`] fails.
+#[inline(always)]
+pub fn short_number(text: &[u8], part: Range<usize>) -> Option<u32> {
+    let digits = short_word(text, part.clone()).filter(|_| text[part.start].is_ascii_digit())? & 0x0F0F_0F0F_0F0F_0F0F;
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32)
 }
 
 /// LLVM keeps the low 32 bits of a name's number, and reads one of more than 64 bits as 0.

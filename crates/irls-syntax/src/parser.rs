@@ -2,9 +2,7 @@
 
 use std::fmt::Display;
 
-use memchr::memchr;
-
-use crate::{Cause, Class, Feature, Kind, Release, Span, SyntaxError, lexer::Lexer, quote, tree::Event};
+use crate::{Cause, Class, Feature, Kind, Release, Span, SyntaxError, Token, lexer::Lexer, quote, tree::Event};
 
 /// How deep types, constants and metadata may nest. It bounds the recursion here and in everything that walks the result.
 pub const MAX_DEPTH: u32 = 1000;
@@ -14,6 +12,30 @@ pub(crate) struct Stop;
 
 pub(crate) type Parsed<T = ()> = Result<T, Stop>;
 
+/// The concern that a token may start an entity. Lower bits stand for releases, from the oldest.
+const NEXT_ENTITY: u16 = 1 << 15;
+
+const fn bit(release: Release) -> u16 {
+    1 << (release.0.saturating_sub(Release::OLDEST.0) % 15)
+}
+
+/// For each kind, when a token of it needs a closer look: in the releases that do not read it, and between entities.
+static CONCERNS: [u16; Kind::ALL.len()] = {
+    let (mut concerns, mut index) = ([0; Kind::ALL.len()], 0);
+    while index < concerns.len() {
+        let (kind, mut release) = (Kind::ALL[index], Release::OLDEST);
+        while release.0 <= Release::NEWEST.0 {
+            if matches!(kind, Kind::BlockComment) || !kind.releases().contains(release) {
+                concerns[index] |= bit(release);
+            }
+            release.0 += 1;
+        }
+        concerns[index] |= if kind.is(Class::ENTITY_START) { NEXT_ENTITY } else { 0 };
+        index += 1;
+    }
+    concerns
+};
+
 pub(crate) struct Parser<'a> {
     pub text: &'a str,
     pub lexer: Lexer<'a>,
@@ -21,8 +43,8 @@ pub(crate) struct Parser<'a> {
     pub kind: Kind,
     pub span: Span,
     held_back: Kind,
-    /// Off in a function, whose end the cutter has already found.
-    pub stop_at_entities: bool,
+    /// The bits of [`CONCERNS`] that apply here.
+    concerns: u16,
     /// The last token taken.
     pub previous: Span,
     /// Where the current instruction or entity starts.
@@ -43,7 +65,7 @@ impl<'a> Parser<'a> {
             kind: Kind::Eof,
             span: Span::default(),
             held_back: Kind::Eof,
-            stop_at_entities: false,
+            concerns: bit(release),
             previous: Span::default(),
             item_start: 0,
             depth: 0,
@@ -56,15 +78,40 @@ impl<'a> Parser<'a> {
         parser
     }
 
-    #[inline(always)]
+    /// Makes each later entity look like the end of the text. Not for a function, whose end the cutter has already found.
+    pub fn stop_at_entities(&mut self) {
+        self.concerns |= NEXT_ENTITY;
+    }
+
+    #[inline(never)]
     fn advance(&mut self) {
         let token = self.lexer.token();
+        self.arrive_at(token);
+    }
+
+    #[inline(always)]
+    fn arrive_at(&mut self, token: Token) {
         (self.kind, self.span) = (token.kind, token.span);
-        if !token.kind.releases().contains(self.release) || token.kind == Kind::BlockComment {
-            self.note_token();
+        match CONCERNS[token.kind as usize] & self.concerns {
+            0 => {}
+            NEXT_ENTITY => self.hold_back_entity(),
+            _ => self.look_closer(),
         }
-        if self.stop_at_entities && self.lexer.starts_entity(self.kind) {
+    }
+
+    #[inline(never)]
+    fn hold_back_entity(&mut self) {
+        if self.lexer.starts_entity(self.kind) {
             self.held_back = std::mem::replace(&mut self.kind, Kind::Eof);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_closer(&mut self) {
+        self.note_token();
+        if self.concerns & NEXT_ENTITY != 0 {
+            self.hold_back_entity();
         }
     }
 
@@ -116,7 +163,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn at_line_start(&self) -> bool {
-        memchr(b'\n', &self.text.as_bytes()[self.previous.end as usize..self.span.start as usize]).is_some()
+        self.text.as_bytes()[self.previous.end as usize..self.span.start as usize].contains(&b'\n')
     }
 
     #[inline(always)]
@@ -125,11 +172,27 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the current token, under the kind that its place gives it.
+    ///
+    /// This runs for every token. Each call that it makes is its last act, so it saves no registers.
     #[inline(never)]
     pub fn bump_as(&mut self, kind: Kind) {
-        self.previous = self.fresh_span();
-        self.events.push(Event { kind, span: self.fresh_span(), len: 1 });
-        self.advance();
+        if self.events.len() == self.events.capacity() {
+            return self.grow_and_bump_as(kind);
+        }
+        let span = self.fresh_span();
+        self.events.push(Event { kind, span, below: 0 });
+        self.previous = span;
+        match self.lexer.quick_token() {
+            Some(token) => self.arrive_at(token),
+            None => self.advance(),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_and_bump_as(&mut self, kind: Kind) {
+        self.events.reserve(1);
+        self.bump_as(kind);
     }
 
     /// Equal to `span`, whose halves have just been stored one by one. Loading them as one word would stall the processor.
@@ -176,7 +239,18 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes an integer from 0 to `max`.
+    #[inline]
     pub fn unsigned(&mut self, max: u64) -> Parsed {
+        // Seven digits are below every limit.
+        let is_small = || self.span.len() < 8 && self.text.as_bytes()[self.span.start as usize].is_ascii_digit();
+        if max < 9_999_999 || !self.at(Kind::IntLiteral) || !is_small() {
+            self.check_unsigned(max)?;
+        }
+        self.bump();
+        Ok(())
+    }
+
+    fn check_unsigned(&mut self, max: u64) -> Parsed {
         let text = self.current_text();
         if !self.at(Kind::IntLiteral) || text.starts_with(['-', 's']) {
             return Err(self.expected("an unsigned integer"));
@@ -185,7 +259,6 @@ impl<'a> Parser<'a> {
         if max < u64::MAX && crate::literal::integer(text).is_none_or(|value| value > i128::from(max)) {
             return Err(self.fail(self.span, Cause::Other, format!("{} is too large: the most is {max}", quote(text))));
         }
-        self.bump();
         Ok(())
     }
 
@@ -193,7 +266,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     pub fn node<T>(&mut self, kind: Kind, inner: impl FnOnce(&mut Self) -> T) -> T {
         let index = self.events.len();
-        self.events.push(Event { kind, span: self.fresh_span(), len: 0 });
+        self.events.push(Event { kind, span: self.fresh_span(), below: 0 });
         let result = inner(self);
         self.close(index);
         result
@@ -227,9 +300,9 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     fn close(&mut self, index: usize) {
-        let len = self.events.len() - index;
+        let below = self.events.len() - index - 1;
         let event = &mut self.events[index];
-        event.len = len as u32;
+        event.below = below as u32;
         event.span.end = self.previous.end;
         event.span.start = event.span.start.min(self.previous.end);
     }

@@ -37,8 +37,8 @@ pub trait Cursor: Copy {
 pub(crate) struct Event {
     pub kind: Kind,
     pub span: Span,
-    /// The events of the whole subtree, this one included.
-    pub len: u32,
+    /// How many of the events that follow are in this node.
+    pub below: u32,
 }
 
 thread_local! {
@@ -77,7 +77,7 @@ impl Drop for Parse<'_> {
 
 impl Parse<'_> {
     pub fn root(&self) -> FlatCursor<'_> {
-        FlatCursor(&self.events)
+        FlatCursor { event: &self.events[0], below: &self.events[1..] }
     }
 
     pub fn into_tree(mut self) -> Tree {
@@ -125,26 +125,32 @@ impl Events {
 }
 
 #[derive(Clone, Copy)]
-pub struct FlatCursor<'a>(&'a [Event]);
+pub struct FlatCursor<'a> {
+    event: &'a Event,
+    below: &'a [Event],
+}
 
 impl Cursor for FlatCursor<'_> {
     #[inline(always)]
     fn kind(self) -> Kind {
-        self.0[0].kind
+        self.event.kind
     }
 
     #[inline(always)]
     fn span(self) -> Span {
-        self.0[0].span
+        self.event.span
     }
 
     #[inline(always)]
     fn children(self) -> impl Iterator<Item = Self> + Clone {
-        let mut rest = &self.0[1..];
+        let mut rest = self.below;
         std::iter::from_fn(move || {
-            let (child, after) = rest.split_at_checked(rest.first()?.len as usize)?;
-            rest = after;
-            Some(FlatCursor(child))
+            let (event, mut below) = (rest.split_off_first()?, &[][..]);
+            // For a token, a branch lets the processor run on to the next without waiting for this one to load.
+            if event.below != 0 {
+                below = rest.split_off(..event.below as usize)?;
+            }
+            Some(FlatCursor { event, below })
         })
     }
 }

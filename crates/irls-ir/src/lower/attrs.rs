@@ -1,26 +1,34 @@
 //! Lowering attributes, and the parameter lists that carry them.
 
-use irls_syntax::{Class, Cursor, Kind, Name, Span, Token};
+use irls_syntax::{Class, Cursor, Kind, Name, Span, Token, literal};
 
-use super::{Lowerer, child, finish, values::Typed};
+use super::{Lowerer, child, lists::Begun, values::Typed};
 use crate::{Attr, AttrArg, FaultKind, FunctionType, List, Param, Part, Signature, Symbol, Ty, Type};
 
 impl Lowerer<'_> {
     /// Pushes a bare keyword, a group's number or an `Attribute` node. `owner` gives its name to a bare `comdat`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_attr(&mut self, node: impl Cursor, owner: Option<Symbol>) {
-        let (kind, arg) = match node.kind() {
-            Kind::Attribute => self.attr_with_arguments(node, owner),
-            Kind::GroupId => (Kind::GroupId, AttrArg::Group(self.number(node.span()))),
-            kind => (kind, AttrArg::None),
-        };
-        self.attrs.push(Attr { kind, span: node.span(), arg });
+        let (span, mut parts) = (node.span(), node.children());
+        match node.kind() {
+            Kind::Attribute
+                if parts.next().is_some_and(|first| first.kind() == Kind::Align)
+                    && let Some(bytes) = parts.next()
+                    && let Some(bytes) = literal::short_number(self.text.as_bytes(), bytes.span().range()) =>
+            {
+                self.pool.attrs.push(Attr { kind: Kind::Align, span, arg: AttrArg::Int(bytes.into()) })
+            }
+            Kind::Attribute | Kind::GroupId => self.push_attr_with_arguments(node, owner),
+            kind => self.pool.attrs.push(Attr { kind, span, arg: AttrArg::None }),
+        }
     }
 
-    fn attr_with_arguments(&mut self, node: impl Cursor, owner: Option<Symbol>) -> (Kind, AttrArg) {
+    #[inline(never)]
+    fn push_attr_with_arguments(&mut self, node: impl Cursor, owner: Option<Symbol>) {
         let mut parts = node.children();
-        let kind = parts.next().map_or(Kind::Unknown, Cursor::kind);
+        let kind = parts.next().map_or(node.kind(), Cursor::kind);
         let arg = match kind {
+            Kind::GroupId => AttrArg::Group(self.number(node.span())),
             Kind::Align | Kind::AlignStack | Kind::PrefAlign | Kind::Dereferenceable | Kind::DereferenceableOrNull => {
                 self.int_arg(parts)
             }
@@ -44,7 +52,7 @@ impl Lowerer<'_> {
             Kind::String => AttrArg::Words(self.words(node.children())),
             _ => AttrArg::Words(self.words(parts)),
         };
-        (kind, arg)
+        self.pool.attrs.push(Attr { kind, span: node.span(), arg });
     }
 
     #[inline]
@@ -62,14 +70,19 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn attr_list<C: Cursor>(&mut self, nodes: impl Iterator<Item = C>) -> List<Attr> {
-        let base = self.attrs.len();
+        let base = self.begin_attrs();
         nodes.for_each(|node| self.push_attr(node, None));
         self.finish_attrs(base)
     }
 
-    #[inline]
-    pub(super) fn finish_attrs(&mut self, base: usize) -> List<Attr> {
-        finish(&mut self.attrs, base, &mut self.pool.attrs)
+    #[inline(always)]
+    pub(super) fn begin_attrs(&mut self) -> Begun {
+        self.attrs.begin(&mut self.pool.attrs)
+    }
+
+    #[inline(always)]
+    pub(super) fn finish_attrs(&mut self, list: Begun) -> List<Attr> {
+        self.attrs.end(list, &mut self.pool.attrs)
     }
 
     /// Lowers a function's parameters, or a call's arguments, whose values it pushes as operands.
@@ -107,7 +120,7 @@ impl Lowerer<'_> {
 
     #[inline]
     fn param(&mut self, node: impl Cursor, is_call: bool) -> Param {
-        let (base, mut typed, mut name_span) = (self.attrs.len(), Typed::implied(Ty::UNKNOWN), Span::default());
+        let (base, mut typed, mut name_span) = (self.begin_attrs(), Typed::implied(Ty::UNKNOWN), Span::default());
         for part in node.children() {
             if part.kind().is(Class::TYPE) {
                 typed = self.typed(part);

@@ -2,7 +2,7 @@
 
 use irls_syntax::{Class, Cursor, Kind, Opcode, Span};
 
-use super::{Lowerer, child, each_token, values::Typed};
+use super::{Lowerer, child, each_token, lists::Begun, values::Typed};
 use crate::{Binding, BlockId, Bundle, Call, Id, Inst, List, Md, Operand, Ty, Type, Value};
 
 impl Lowerer<'_> {
@@ -27,7 +27,7 @@ impl Lowerer<'_> {
     #[inline(always)]
     pub(super) fn inst(&mut self, node: impl Cursor) -> Inst {
         let mut inst = Self::empty_inst(node);
-        let (operands, attrs, attachments) = (self.operands.len(), self.attrs.len(), self.pool.attachments.len());
+        let (operands, attrs, attachments) = (self.begin_operands(), self.begin_attrs(), self.pool.attachments.len());
         let bundles = self.pool.bundles.len();
         let mut parts = node.children();
         for part in parts.by_ref() {
@@ -48,7 +48,9 @@ impl Lowerer<'_> {
         let (mut awaits_value, mut ret_attrs, mut signature) = (false, List::default(), None);
         for part in parts {
             let kind = part.kind();
-            if kind.is(Class::TYPE) {
+            if kind == Kind::Comma {
+                continue;
+            } else if kind.is(Class::TYPE) {
                 typed = self.typed(part);
                 // Of the types in an instruction, the subject is the first, or one that no value follows.
                 if inst.subject_span.is_empty() || inst.op.is(Class::CAST) || inst.op == Opcode::VaArg {
@@ -62,7 +64,7 @@ impl Lowerer<'_> {
                 self.push_operand(typed, part);
             } else {
                 match kind {
-                    Kind::Comma | Kind::To => {}
+                    Kind::To => {}
                     Kind::Attachment => self.attachment(part),
                     Kind::Incoming => self.incoming(typed, part),
                     Kind::ReturnAttrs => ret_attrs = self.attr_list(part.children()),
@@ -76,17 +78,18 @@ impl Lowerer<'_> {
             }
         }
         inst.attrs = self.finish_attrs(attrs);
+        inst.operands = self.finish_operands(operands);
         inst.attachments = List::new(attachments, self.pool.attachments.len());
         if let Some(signature) = signature {
             let default = if inst.op == Opcode::CallBr { 0 } else { self.environment.program_address_space() };
             let callee_ty = self.pointer(inst.attrs, default);
-            let callee = &mut self.operands[operands];
+            let callee = &mut self.pool.operands[inst.operands.range().start];
             (callee.ty, callee.ty_span) = (callee_ty, Span::default());
-            self.retype_callee(self.operands[operands]);
+            let callee = *callee;
+            self.retype_callee(callee);
             inst.call = Some(Id::new(self.pool.calls.len()));
             self.pool.calls.push(Call { signature, bundles: List::new(bundles, self.pool.bundles.len()) });
         }
-        inst.operands = self.finish_operands(operands);
         inst.ty = self.result_type(&inst);
         inst
     }
@@ -116,15 +119,15 @@ impl Lowerer<'_> {
         }
     }
 
-    fn bundle(&mut self, node: impl Cursor, inst_base: usize) {
-        let first = self.operands.len();
+    fn bundle(&mut self, node: impl Cursor, operands: Begun) {
+        let first = self.operands.len(operands, &self.pool.operands);
         self.push_operands(Typed::implied(Ty::UNKNOWN), node);
         let tag = child(node, Kind::String).map_or(node.span(), Cursor::span);
         self.pool.bundles.push(Bundle {
             span: node.span(),
             tag,
-            first: (first - inst_base) as u32,
-            len: (self.operands.len() - first) as u32,
+            first: first as u32,
+            len: (self.operands.len(operands, &self.pool.operands) - first) as u32,
         });
     }
 
@@ -134,7 +137,7 @@ impl Lowerer<'_> {
         if let Some((op, token)) = node.children().find_map(|part| Some((part.kind().opcode()?, part))) {
             (inst.op, inst.op_span) = (op, token.span());
         }
-        let base = self.operands.len();
+        let base = self.begin_operands();
         each_token(node, &mut |token| match token.kind() {
             Kind::LocalName if token.span().start == inst.span.start => inst.result.span = token.span(),
             _ => self.push_name(token),
@@ -153,17 +156,18 @@ impl Lowerer<'_> {
             Kind::MetadataId => Value::Metadata(Md::Ref(self.number(token.span()))),
             _ => return,
         };
-        self.operands.push(Operand { value, ty: Ty::UNKNOWN, span: token.span(), ty_span: Span::default() });
+        self.pool.operands.push(Operand { value, ty: Ty::UNKNOWN, span: token.span(), ty_span: Span::default() });
     }
 
     /// The type that the instruction would have if its operands were right.
-    #[inline]
+    #[inline(always)]
     fn result_type(&self, inst: &Inst) -> Ty {
         use Opcode::*;
         let (context, operands) = (self.context, &self.pool[inst.operands]);
         let operand = |index: usize| operands.get(index).map_or(Ty::UNKNOWN, |operand| operand.ty);
         let value = |ty: Ty| if ty == Ty::VOID || ty.is_function() { Ty::UNKNOWN } else { ty };
         match inst.op {
+            Store | Br => Ty::VOID,
             Call | Invoke | CallBr => self.pool.call(inst).map_or(Ty::UNKNOWN, |call| call.signature.ret),
             Load | Phi | VaArg | LandingPad => value(inst.subject),
             Alloca => self.pointer(inst.attrs, 0),
@@ -185,7 +189,7 @@ impl Lowerer<'_> {
                 operands[1..].iter().try_fold(operand(0), member).unwrap_or(Ty::UNKNOWN)
             }
             op if op.is(Class::CAST) => value(inst.subject),
-            op if op.is(Class::TERMINATOR | Class::RECORD) || matches!(op, Store | Fence) => Ty::VOID,
+            op if op.is(Class::TERMINATOR | Class::RECORD) || op == Fence => Ty::VOID,
             _ => value(operand(0)),
         }
     }

@@ -131,7 +131,7 @@ impl Lowerer<'_> {
             global.signature = (kind == GlobalKind::Function).then(|| self.guessed_signature(node));
             return Some(global);
         }
-        let (attrs, attachments) = (self.attrs.len(), self.pool.attachments.len());
+        let (attrs, attachments) = (self.begin_attrs(), self.pool.attachments.len());
         let (mut typed, mut ret_attrs) = (Typed::implied(Ty::UNKNOWN), List::default());
         for part in node.children().skip(1) {
             match part.kind() {

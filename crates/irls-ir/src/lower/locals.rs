@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use irls_syntax::{Feature, Name, Span};
+use irls_syntax::{Feature, Name, Span, literal};
 use rustc_hash::FxHashMap;
 
-use super::{Lowerer, local_number};
+use super::{Lowerer, number_after_sigil};
 use crate::{Binding, Body, FaultKind, Ty, Value};
 
 #[derive(Default)]
@@ -61,10 +61,14 @@ impl Lowerer<'_> {
     #[inline(always)]
     pub(super) fn bind(&mut self, body: &mut Body, span: Span, value: Value) -> Binding {
         let (next, locals) = (self.locals.next, &self.locals);
-        if next as usize == locals.dense.len()
-            && locals.sparse.is_empty()
-            && local_number(self.text, span) == Some(next)
-        {
+        let number = match value {
+            // A label that starts with a digit may go on with letters.
+            Value::Block(_) => Some(span.start as usize..(span.end as usize).saturating_sub(1))
+                .filter(|label| self.text.as_bytes()[label.clone()].iter().all(u8::is_ascii_digit))
+                .and_then(|label| literal::short_number(self.text.as_bytes(), label)),
+            _ => number_after_sigil(self.text, span),
+        };
+        if next as usize == locals.dense.len() && locals.sparse.is_empty() && number == Some(next) {
             self.locals.dense.push(value);
             (self.locals.next, self.locals.last_numbered, self.locals.unsure) = (next + 1, span, false);
             return Binding { span, number: Some(next) };
@@ -117,7 +121,7 @@ impl Lowerer<'_> {
             if matches!(operand.value, Value::Undefined) {
                 // In something broken, what looks like a local may be a type.
                 let otherwise = if operand.ty.is_unknown() { Value::Unknown } else { Value::Undefined };
-                let found = match local_number(self.text, operand.span).and_then(|number| self.locals.numbered(number))
+                let found = match number_after_sigil(self.text, operand.span).and_then(|number| self.locals.numbered(number))
                 {
                     Some(&value) => Some(value),
                     None => self.locals.get(&Name::of(&self.text[operand.span])),

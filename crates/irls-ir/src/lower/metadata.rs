@@ -6,14 +6,22 @@ use irls_syntax::{
     literal,
 };
 
-use super::{Lowerer, finish};
+use super::Lowerer;
 use crate::{Attachment, AttachmentKind, Id, Md, MdField, MdNode};
 
 impl Lowerer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn metadata(&mut self, node: impl Cursor) -> Md {
         match node.kind() {
             Kind::MetadataId => Md::Ref(self.number(node.span())),
+            Kind::IntLiteral if let Some(int) = literal::short_number(self.text.as_bytes(), node.span().range()) => Md::Int(int),
+            _ => self.other_metadata(node),
+        }
+    }
+
+    #[inline(never)]
+    fn other_metadata(&mut self, node: impl Cursor) -> Md {
+        match node.kind() {
             Kind::IntLiteral => {
                 let text = self.text_of(node);
                 let small = text.len() < 10 && text.as_bytes()[0].is_ascii_digit();
@@ -25,7 +33,7 @@ impl Lowerer<'_> {
             Kind::True => Md::Bool(true),
             Kind::False => Md::Bool(false),
             Kind::Word => {
-                constant(self.text_of(node)).map_or(Md::Invalid, |named| Md::Named(named.family, named.value))
+                constant(self.spelling(node.span().start, node.span().end)).map_or(Md::Invalid, |named| Md::Named(named.family, named.value))
             }
             Kind::MetadataValue => Md::Value(self.sole_operand(node)),
             _ => Md::Node(self.node(node, false)),
@@ -34,43 +42,56 @@ impl Lowerer<'_> {
 
     /// Lowers a tuple or a specialised node.
     pub(super) fn node(&mut self, node: impl Cursor, distinct: bool) -> Id<MdNode> {
-        let (base, locals_allowed) = (self.fields.len(), self.locals_allowed);
-        let (mut kind, mut label, mut after_bar) = (NodeKind::Tuple, None, false);
+        let (base, locals_allowed) = (self.fields.begin(&mut self.pool.fields), self.locals_allowed);
+        let mut kind = NodeKind::Tuple;
         self.locals_allowed = false;
-        for part in node.children() {
+        let mut parts = node.children();
+        while let Some(mut part) = parts.next() {
+            let mut label = None;
             match part.kind() {
-                Kind::FieldName => label = Some(part.span()),
-                Kind::Comma | Kind::LParen | Kind::RParen => {}
+                Kind::Comma => continue,
+                Kind::FieldName => {
+                    label = Some(part.span());
+                    let Some(value) = parts.next() else { break };
+                    part = value;
+                }
                 Kind::MetadataName => {
-                    kind = NodeKind::from_name(&self.text_of(part)[1..]);
+                    kind = NodeKind::from_name(self.spelling(part.span().start + 1, part.span().end));
                     self.locals_allowed = locals_allowed && kind == NodeKind::ArgList;
+                    continue;
                 }
-                Kind::Bar => after_bar = true,
-                other if other.is(Class::VALUE | Class::METADATA) || matches!(other, Kind::String | Kind::Word) => {
-                    let value = self.metadata(part);
-                    match self.fields.last_mut() {
-                        Some(flags) if std::mem::take(&mut after_bar) => {
-                            let takes_flags = matches!(flags.name, Field::Flags | Field::SpFlags);
-                            flags.value = if takes_flags { join_flags(flags.value, value) } else { Md::Invalid };
-                            flags.span.end = part.span().end;
-                        }
-                        _ => self.fields.push(self.field(label.take(), value, part.span())),
-                    }
+                Kind::Bar => {
+                    parts.next().inspect(|&flag| self.add_flag(flag));
+                    continue;
                 }
-                _ => {}
+                Kind::String | Kind::Word => {}
+                other if other.is(Class::VALUE | Class::METADATA) => {}
+                _ => continue,
             }
+            let value = self.metadata(part);
+            self.pool.fields.push(self.field(label, value, part.span()));
         }
         self.locals_allowed = locals_allowed;
-        let fields = finish(&mut self.fields, base, &mut self.pool.fields);
+        let fields = self.fields.end(base, &mut self.pool.fields);
         self.store_node(MdNode { kind, distinct, span: node.span(), fields })
     }
 
-    #[inline]
+    /// Joins a word or a number that follows a `|` to the last field.
+    fn add_flag(&mut self, flag: impl Cursor) {
+        let value = self.metadata(flag);
+        if let Some(flags) = self.pool.fields.last_mut() {
+            let takes_flags = matches!(flags.name, Field::Flags | Field::SpFlags);
+            flags.value = if takes_flags { join_flags(flags.value, value) } else { Md::Invalid };
+            flags.span.end = flag.span().end;
+        }
+    }
+
+    #[inline(always)]
     fn field(&self, label: Option<Span>, value: Md, span: Span) -> MdField {
         let Some(label) = label else { return MdField { name: Field::Positional, value, span, label_offset: 0 } };
-        let name = self.text[Span::new(label.start, label.end - 1)].trim_matches('"');
+        let quotes = u32::from(self.text.as_bytes()[label.start as usize] == b'"');
         MdField {
-            name: Field::from_name(name),
+            name: Field::from_name(self.spelling(label.start + quotes, label.end - 1 - quotes)),
             value,
             span,
             label_offset: (span.start - label.start).try_into().unwrap_or(0),

@@ -7,19 +7,22 @@ mod attrs;
 mod body;
 mod insts;
 mod items;
+mod lists;
 mod locals;
 mod metadata;
 mod types;
 mod values;
 
 pub use body::lower_body;
-use irls_syntax::{Cursor, Kind, Name, Span, Text};
+use irls_syntax::{Cursor, Kind, Name, Span, Spelling, Text, literal};
 pub use items::lower_items;
+use lists::Nest;
 pub use types::lower_type;
 
-use crate::{Attr, Context, Environment, Fault, FaultKind, List, MdField, Module, Operand, Pool, Symbol, Ty};
+use crate::{Attr, Context, Environment, Fault, FaultKind, MdField, Module, Operand, Pool, Symbol, Ty};
 
 const RECENT: usize = 64;
+const RECENT_TYPES: usize = 32;
 
 struct Lowerer<'a> {
     text: &'a str,
@@ -36,10 +39,12 @@ struct Lowerer<'a> {
     names_address_space: bool,
     /// Names that have been seen, by a rough hash, to spare the interner that all threads share.
     recent: [Option<(&'a str, Symbol)>; RECENT],
-    /// Lists under construction. One that is nested in another is finished, and moved to the pool, first.
-    operands: Vec<Operand>,
-    attrs: Vec<Attr>,
-    fields: Vec<MdField>,
+    /// Types of one short word that have been seen, by that word. Looking one up takes no branch on which it is.
+    recent_types: [(u64, Ty); RECENT_TYPES],
+    operands: Nest<Operand>,
+    attrs: Nest<Attr>,
+    fields: Nest<MdField>,
+    /// The parts of the types under construction.
     types: Vec<Ty>,
 }
 
@@ -56,9 +61,10 @@ impl<'a> Lowerer<'a> {
             has_errors,
             names_address_space: false,
             recent: [None; RECENT],
-            operands: Vec::new(),
-            attrs: Vec::new(),
-            fields: Vec::new(),
+            recent_types: [(0, Ty::UNKNOWN); RECENT_TYPES],
+            operands: Nest::default(),
+            attrs: Nest::default(),
+            fields: Nest::default(),
             types: Vec::new(),
         }
     }
@@ -82,7 +88,12 @@ impl<'a> Lowerer<'a> {
     /// The number in a token such as `!7`.
     #[inline(always)]
     fn number(&self, span: Span) -> u32 {
-        irls_syntax::literal::number_in(&self.text.as_bytes()[span.range()])
+        number_after_sigil(self.text, span).unwrap_or_else(|| literal::number(&self.text[span]))
+    }
+
+    #[inline(always)]
+    fn spelling(&self, start: u32, end: u32) -> Spelling<'a> {
+        Spelling::within(self.text.as_bytes(), start as usize..end as usize)
     }
 
     #[inline]
@@ -122,22 +133,10 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-/// The number in a local name such as `%7`. It is the commonest token of all, and so has a short way.
+/// A short way to the number in a token such as `%7`, the commonest of all. `None` leaves open whether there is one.
 #[inline(always)]
-fn local_number(text: &str, span: Span) -> Option<u32> {
-    let token = &text.as_bytes()[span.range()];
-    matches!(token, [b'%', b'0'..=b'9', ..]).then(|| irls_syntax::literal::number_in(token))
-}
-
-/// Moves what was pushed on `stack` since it was `base` long to the end of `pool`.
-#[inline(always)]
-fn finish<T: Copy>(stack: &mut Vec<T>, base: usize, pool: &mut Vec<T>) -> List<T> {
-    let start = pool.len();
-    for &item in &stack[base..] {
-        pool.push(item);
-    }
-    stack.truncate(base);
-    List::new(start, pool.len())
+fn number_after_sigil(text: &str, span: Span) -> Option<u32> {
+    literal::short_number(text.as_bytes(), span.start as usize + 1..span.end as usize)
 }
 
 fn child<C: Cursor>(node: C, kind: Kind) -> Option<C> {

@@ -2,7 +2,7 @@
 
 use irls_syntax::{Class, Cursor, Kind, Name, Span, Text, literal, parse_type};
 
-use super::{Lowerer, child};
+use super::{Lowerer, RECENT_TYPES, child};
 use crate::{Context, FaultKind, FunctionType, Lanes, Module, Part, Ty, Type};
 
 /// The type that `text` spells in `module`; unknown unless all of it is one type.
@@ -15,13 +15,19 @@ pub fn lower_type(text: &str, module: &Module) -> Ty {
 }
 
 impl Lowerer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, node: impl Cursor) -> Ty {
-        match node.kind() {
-            Kind::Ptr => Ty::PTR,
-            Kind::IntType => self.width(node).map_or(Ty::UNKNOWN, Ty::int),
-            _ => self.other_ty(node),
+        let word = literal::short_word(self.text.as_bytes(), node.span().range()).unwrap_or(u64::MAX);
+        let slot = (word.swap_bytes().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - RECENT_TYPES.ilog2())) as usize;
+        if self.recent_types[slot].0 == word {
+            return self.recent_types[slot].1;
         }
+        let ty = self.other_ty(node);
+        // Lowering any other has effects.
+        if word != u64::MAX && !ty.is_unknown() && node.kind() != Kind::TypeName && !node.kind().is_node() {
+            self.recent_types[slot] = (word, ty);
+        }
+        ty
     }
 
     #[inline(always)]
@@ -34,10 +40,12 @@ impl Lowerer<'_> {
         Some(bits)
     }
 
+    #[inline(never)]
     fn other_ty(&mut self, node: impl Cursor) -> Ty {
         let base = self.types.len();
         let has = |kind| child(node, kind).is_some();
         let ty = match node.kind() {
+            Kind::IntType => self.width(node).map_or(Ty::UNKNOWN, Ty::int),
             Kind::ByteType => self.width(node).map_or(Ty::UNKNOWN, Ty::byte),
             Kind::TypeName => {
                 let name = self.symbol(node);

@@ -2,8 +2,8 @@
 
 use irls_syntax::{Class, Cursor, Kind, Span, literal};
 
-use super::{Lowerer, finish, local_number};
-use crate::{Composite, FaultKind, Id, List, Operand, Ty, Value};
+use super::{Lowerer, lists::Begun, number_after_sigil};
+use crate::{Composite, FaultKind, Id, List, Md, Operand, Ty, Value};
 
 /// A type as it is written, or with an empty span as it is implied.
 #[derive(Clone, Copy)]
@@ -29,34 +29,43 @@ impl Lowerer<'_> {
     pub(super) fn push_operand(&mut self, typed: Typed, node: impl Cursor) {
         let (ty, span, ty_span) = (typed.ty, node.span(), typed.span);
         // Each arm pushes for itself, so that the operand is built where it will stay.
-        match (node.kind(), self.locals_allowed) {
-            (Kind::LocalName, true) if let Some(number) = local_number(self.text, span) => {
+        match node.kind() {
+            Kind::LocalName if self.locals_allowed && let Some(number) = number_after_sigil(self.text, span) => {
                 let value = *self.locals.numbered(number).unwrap_or(&Value::Undefined);
-                self.operands.push(Operand { value, ty, span, ty_span });
+                self.pool.operands.push(Operand { value, ty, span, ty_span });
             }
-            (Kind::IntLiteral, _) if let Some(Ok(int)) = literal::integer(self.text_of(node)).map(i64::try_from) => {
-                self.operands.push(Operand { value: Value::Int(int), ty, span, ty_span });
+            Kind::IntLiteral if let Some(int) = literal::short_number(self.text.as_bytes(), span.range()) => {
+                self.pool.operands.push(Operand { value: Value::Int(int.into()), ty, span, ty_span });
             }
-            _ => {
-                let value = self.other_value(ty, node);
-                self.operands.push(Operand { value, ty, span, ty_span });
+            Kind::MetadataId => {
+                let value = Value::Metadata(Md::Ref(self.number(span)));
+                self.pool.operands.push(Operand { value, ty, span, ty_span });
             }
+            _ => self.push_other_operand(typed, node),
         }
     }
 
-    /// The same, for one that is in no list.
-    pub(super) fn operand(&mut self, typed: Typed, node: impl Cursor) -> Operand {
-        self.push_operand(typed, node);
-        self.operands.pop().expect("it was just pushed")
+    #[inline(never)]
+    fn push_other_operand(&mut self, typed: Typed, node: impl Cursor) {
+        let operand = self.operand(typed, node);
+        self.pool.operands.push(operand);
     }
 
-    fn other_value(&mut self, ty: Ty, node: impl Cursor) -> Value {
+    /// Lowers one that is in no list.
+    #[inline(always)]
+    pub(super) fn operand(&mut self, typed: Typed, node: impl Cursor) -> Operand {
+        Operand { value: self.value(typed.ty, node), ty: typed.ty, span: node.span(), ty_span: typed.span }
+    }
+
+    fn value(&mut self, ty: Ty, node: impl Cursor) -> Value {
         match node.kind() {
             Kind::LocalName if self.locals_allowed => {
                 let name = self.name(node.span());
                 self.locals.get(&name).unwrap_or(Value::Undefined)
             }
-            Kind::IntLiteral => Value::WideInt,
+            Kind::IntLiteral => {
+                literal::integer(self.text_of(node)).and_then(|int| int.try_into().ok()).map_or(Value::WideInt, Value::Int)
+            }
             Kind::GlobalName => Value::Global(self.symbol(node)),
             Kind::FloatLiteral | Kind::ExactFloatLiteral => Value::Float,
             Kind::True => Value::Bool(true),
@@ -100,21 +109,21 @@ impl Lowerer<'_> {
             (_, Some(Kind::NoCfi)) => Composite::NoCfi,
             _ => return self.block_address(ty, node),
         };
-        let base = self.operands.len();
+        let base = self.begin_operands();
         self.constant(|this| this.push_operands(Typed::implied(ty), node));
         Value::Composite(composite, self.finish_operands(base))
     }
 
     /// The function and the label among a node's children.
     pub(super) fn block_address(&mut self, ty: Ty, node: impl Cursor) -> Value {
-        let base = self.operands.len();
+        let base = self.begin_operands();
         for part in node.children() {
             let (value, ty) = match part.kind() {
                 Kind::GlobalName => (Value::Global(self.symbol(part)), ty),
                 Kind::LocalName => (Value::Label(self.symbol(part)), Ty::LABEL),
                 _ => continue,
             };
-            self.operands.push(Operand { value, ty, span: part.span(), ty_span: Span::default() });
+            self.pool.operands.push(Operand { value, ty, span: part.span(), ty_span: Span::default() });
         }
         Value::Composite(Composite::BlockAddress, self.finish_operands(base))
     }
@@ -132,20 +141,26 @@ impl Lowerer<'_> {
 
     /// The one typed value among a node's children.
     pub(super) fn sole_operand(&mut self, node: impl Cursor) -> Id<Operand> {
-        let base = self.operands.len();
+        let base = self.begin_operands();
         self.push_operands(Typed::implied(Ty::UNKNOWN), node);
-        self.operands.truncate(base + 1);
         self.finish_operands(base);
         Id::new(self.pool.operands.len() - 1)
     }
 
     #[inline(always)]
-    pub(super) fn finish_operands(&mut self, base: usize) -> List<Operand> {
-        finish(&mut self.operands, base, &mut self.pool.operands)
+    pub(super) fn begin_operands(&mut self) -> Begun {
+        self.operands.begin(&mut self.pool.operands)
+    }
+
+    #[inline(always)]
+    pub(super) fn finish_operands(&mut self, list: Begun) -> List<Operand> {
+        self.operands.end(list, &mut self.pool.operands)
     }
 
     pub(super) fn store_operand(&mut self, operand: Operand) -> Id<Operand> {
+        let list = self.begin_operands();
         self.pool.operands.push(operand);
+        self.finish_operands(list);
         Id::new(self.pool.operands.len() - 1)
     }
 }

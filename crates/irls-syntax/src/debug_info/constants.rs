@@ -1,7 +1,7 @@
 //! Named constants, such as `DW_TAG_member` and `DIFlagPublic`, by name and by value.
 
-use super::name_index::NameIndex;
 use super::{dwarf, flags, kinds};
+use crate::name_index::{NameIndex, Spelling};
 use crate::release::Releases;
 
 pub(super) struct Row {
@@ -97,9 +97,10 @@ impl Constant {
 
 /// The constant that `text` names.
 #[inline]
-pub fn constant(text: &str) -> Option<Constant> {
-    static INDEX: NameIndex<4096> = NameIndex::new(&FLATTENED.0);
-    INDEX.position(text).map(|position| FLATTENED.1[position]).or_else(|| Some(renamed(text)?.0))
+pub fn constant<'a>(text: impl Into<Spelling<'a>>) -> Option<Constant> {
+    let text = text.into();
+    static INDEX: NameIndex<COUNT, 4096> = NameIndex::new(&FLATTENED.0);
+    INDEX.position(text).map(|position| FLATTENED.1[position]).or_else(|| Some(renamed(str::from_utf8(text.bytes).ok()?)?.0))
 }
 
 /// If `text` is a name that LLVM has since changed, its constant and the releases that read that name.

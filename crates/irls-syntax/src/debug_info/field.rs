@@ -1,7 +1,7 @@
 //! The labelled fields of specialised nodes, and what each accepts.
 
 use super::Family;
-use super::name_index::NameIndex;
+use crate::name_index::{NameIndex, Spelling};
 use crate::release::Releases;
 
 macro_rules! fields {
@@ -65,9 +65,9 @@ impl Field {
 
     /// The field with this label, which has no colon.
     #[inline]
-    pub fn from_name(name: &str) -> Field {
-        static INDEX: NameIndex<1024> = NameIndex::new(NAMES);
-        INDEX.position(name).map_or(Field::Unknown, |position| Field::ALL[position])
+    pub fn from_name<'a>(name: impl Into<Spelling<'a>>) -> Field {
+        static INDEX: NameIndex<{ NAMES.len() }, 1024> = NameIndex::new(NAMES);
+        INDEX.position(name.into()).map_or(Field::Unknown, |position| Field::ALL[position])
     }
 
     /// The label without its colon; empty for `Positional` and `Unknown`.

@@ -25,7 +25,6 @@ pub mod dwarf;
 mod field;
 pub mod flags;
 pub mod kinds;
-mod name_index;
 mod node;
 #[cfg(test)]
 mod tests;

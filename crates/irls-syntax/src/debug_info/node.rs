@@ -5,8 +5,8 @@
 
 use super::Family::*;
 use super::FieldType::*;
-use super::name_index::NameIndex;
 use super::{Field, FieldSpec, FieldType};
+use crate::name_index::{NameIndex, Spelling};
 use crate::release::Releases;
 
 const U3: FieldType = Unsigned { max: 7 };
@@ -216,9 +216,9 @@ impl Schema {
 impl NodeKind {
     /// The kind with this name, which has no `!`.
     #[inline]
-    pub fn from_name(name: &str) -> NodeKind {
-        static INDEX: NameIndex<256> = NameIndex::new(NAMES);
-        INDEX.position(name).map_or(NodeKind::Unknown, |position| NodeKind::ALL[position])
+    pub fn from_name<'a>(name: impl Into<Spelling<'a>>) -> NodeKind {
+        static INDEX: NameIndex<{ NAMES.len() }, 256> = NameIndex::new(NAMES);
+        INDEX.position(name.into()).map_or(NodeKind::Unknown, |position| NodeKind::ALL[position])
     }
 
     /// The name without its `!`; empty for `Tuple` and `Unknown`.

@@ -47,7 +47,7 @@ fn elements(p: &mut Parser<'_>) -> Parsed {
 #[inline]
 fn field(p: &mut Parser<'_>) -> Parsed {
     if p.at(Kind::LabelName) {
-        let is_list = p.current_text() == "operands:";
+        let is_list = p.text.as_bytes()[p.span.range()] == *b"operands:";
         p.bump_as(Kind::FieldName);
         if is_list {
             return p.nested(Kind::MetadataTuple, elements);

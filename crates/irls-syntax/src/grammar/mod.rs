@@ -29,11 +29,11 @@ pub fn parse_chunk(text: &str, kind: ChunkKind, release: Release) -> Parse<'_> {
         ChunkKind::Blocks => functions::bare_blocks(&mut p),
         ChunkKind::Foreign => {
             p.text = text;
-            p.events.push(Event { kind: Kind::Foreign, span: (0..text.len()).into(), len: 1 });
+            p.events.push(Event { kind: Kind::Foreign, span: (0..text.len()).into(), below: 0 });
         }
         ChunkKind::Entities => {}
     }
-    p.stop_at_entities = true;
+    p.stop_at_entities();
     while p.begin_entity() {
         entities::entity(&mut p);
     }
@@ -61,11 +61,11 @@ pub fn parse_type(text: &str) -> Option<Parse<'_>> {
 
 fn start(text: &str, release: Release) -> Parser<'_> {
     let mut events = spare_events(text.len());
-    events.push(Event { kind: Kind::Root, span: Span::default(), len: 0 });
+    events.push(Event { kind: Kind::Root, span: Span::default(), below: 0 });
     Parser::new(text, release, events)
 }
 
 fn finish(mut p: Parser<'_>, end: usize) -> Parse<'_> {
-    p.events[0] = Event { kind: Kind::Root, span: (0..end).into(), len: p.events.len() as u32 };
+    p.events[0] = Event { kind: Kind::Root, span: (0..end).into(), below: p.events.len() as u32 - 1 };
     Parse { text: p.text, events: p.events, errors: p.errors }
 }

@@ -1,71 +1,28 @@
-//! From spelling to keyword, through a hash table that is built at compile time.
+//! From the spelling of a word to its kind.
 
-use super::{Class, Kind, TEXTS, table};
+use super::{Class, Kind, table};
+use crate::name_index::{NameIndex, Spelling};
 
-const SLOT_BITS: u32 = 11;
-const SLOTS: usize = 1 << SLOT_BITS;
+/// Found like keywords, so that the lexer need not branch on which of the commonest types it has.
+const INT_TYPES: [&str; 5] = ["i1", "i8", "i16", "i32", "i64"];
+const COUNT: usize = table::ALL.len() + INT_TYPES.len();
 
-/// Open addressing; `Kind::Word` marks a free slot.
-static TABLE: [Kind; SLOTS] = {
-    let mut slots = [Kind::Word; SLOTS];
-    let mut index = 0;
-    while index < table::ALL.len() {
-        if table::CLASSES[index] & Class::KEYWORD.0 != 0 {
-            let text = table::TEXTS[index].as_bytes();
-            let mut at = slot(head(text, text.len()), text.len());
-            while !matches!(slots[at], Kind::Word) {
-                at = (at + 1) % SLOTS;
-            }
-            slots[at] = table::ALL[index];
+static WORDS: ([&str; COUNT], [Kind; COUNT]) = {
+    let (mut texts, mut kinds, mut index) = ([""; COUNT], [Kind::IntType; COUNT], 0);
+    while index < COUNT {
+        if index >= table::ALL.len() {
+            texts[index] = INT_TYPES[index - table::ALL.len()];
+        } else if table::CLASSES[index] & Class::KEYWORD.0 != 0 {
+            (texts[index], kinds[index]) = (table::TEXTS[index], table::ALL[index]);
         }
         index += 1;
     }
-    slots
+    (texts, kinds)
 };
 
-/// Each keyword's first eight bytes, which for most is all of it.
-static HEADS: [u64; table::ALL.len()] = {
-    let mut heads = [0; table::ALL.len()];
-    let mut index = 0;
-    while index < heads.len() {
-        heads[index] = head(table::TEXTS[index].as_bytes(), table::TEXTS[index].len());
-        index += 1;
-    }
-    heads
-};
-
-/// The keyword spelt by the first `len` bytes of `text`. What follows them lets one load read the whole word.
+/// The kind of a keyword, or of one of the usual integer types.
 #[inline(always)]
-pub(crate) fn keyword(text: &[u8], len: usize) -> Option<Kind> {
-    let head = head(text, len);
-    let mut at = slot(head, len);
-    loop {
-        let kind = TABLE[at];
-        if kind == Kind::Word {
-            return None;
-        }
-        if HEADS[kind as usize] == head && (len < 8 || TEXTS[kind as usize].as_bytes() == &text[..len]) {
-            return Some(kind);
-        }
-        at = (at + 1) % SLOTS;
-    }
-}
-
-#[inline]
-const fn head(text: &[u8], len: usize) -> u64 {
-    let bytes = match text.first_chunk::<8>() {
-        Some(bytes) => *bytes,
-        None => {
-            let mut bytes = [0; 8];
-            bytes.split_at_mut(text.len()).0.copy_from_slice(text);
-            bytes
-        }
-    };
-    let word = u64::from_le_bytes(bytes);
-    if len < 8 { word & ((1 << (8 * len)) - 1) } else { word }
-}
-
-#[inline]
-const fn slot(head: u64, len: usize) -> usize {
-    (head.wrapping_add(len as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOT_BITS)) as usize
+pub(crate) fn known_word(word: Spelling<'_>) -> Option<Kind> {
+    static INDEX: NameIndex<COUNT, 4096> = NameIndex::new(&WORDS.0);
+    INDEX.position(word).map(|position| WORDS.1[position])
 }

@@ -23,6 +23,8 @@ classes! {
     VALUE
     /// A whole piece of metadata.
     METADATA
+    /// A top-level entity may start with it.
+    ENTITY_START
     KEYWORD OPCODE TERMINATOR INT_BINARY FLOAT_BINARY CAST
     /// A debug record, such as `#dbg_value`.
     RECORD
@@ -98,6 +100,8 @@ macro_rules! kinds {
             $({ let _ = Kind::$node; Releases::ALL },)*
         ];
 
+        pub(super) const OPCODE_CLASSES: [u64; Opcode::Unknown as usize + 1] = [$(CLASSES[Kind::$op as usize],)* 0];
+
         impl Kind {
             #[inline]
             pub fn opcode(self) -> Option<Opcode> {
@@ -126,6 +130,7 @@ pub use table::{Kind, Opcode};
 
 static TEXTS: [&str; Kind::ALL.len()] = table::TEXTS;
 static CLASSES: [u64; Kind::ALL.len()] = table::CLASSES;
+static OPCODE_CLASSES: [u64; table::OPCODE_CLASSES.len()] = table::OPCODE_CLASSES;
 static RELEASES: [Releases; Kind::ALL.len()] = table::RELEASES;
 
 impl Kind {
@@ -133,7 +138,7 @@ impl Kind {
 
     /// Whether this kind has any role in `class`.
     #[inline]
-    pub fn is(self, class: Class) -> bool {
+    pub const fn is(self, class: Class) -> bool {
         CLASSES[self as usize] & class.0 != 0
     }
 
@@ -143,7 +148,7 @@ impl Kind {
     }
 
     #[inline]
-    pub fn releases(self) -> Releases {
+    pub const fn releases(self) -> Releases {
         RELEASES[self as usize]
     }
 
@@ -159,7 +164,7 @@ impl Kind {
 
     /// The keyword that is spelt `text`.
     pub fn keyword(text: &str) -> Option<Kind> {
-        lookup::keyword(text.as_bytes(), text.len())
+        known_word(text.into()).filter(|kind| kind.is(Class::KEYWORD))
     }
 
     /// The keywords with a role in `class`.
@@ -168,7 +173,7 @@ impl Kind {
     }
 }
 
-pub(crate) use lookup::keyword;
+pub(crate) use lookup::known_word;
 
 /// A keyword in backquotes, or a description of another token.
 impl fmt::Display for Kind {
@@ -180,7 +185,7 @@ impl fmt::Display for Kind {
 impl Opcode {
     #[inline]
     pub fn is(self, class: Class) -> bool {
-        self.keyword().is(class)
+        OPCODE_CLASSES[self as usize] & class.0 != 0
     }
 
     #[inline]

@@ -1,8 +1,12 @@
 //! Text to tokens, split where LLVM would split it.
 
+mod bytes;
+mod quick;
+
+use bytes::{ByteClass, DIGIT, ESCAPED_NAME, HEX, NAME, SPACE, WORD, has, run};
 use memchr::{memchr, memchr2, memmem};
 
-use crate::{Kind, Span, kind};
+use crate::{Class, Kind, Span, Spelling, kind::known_word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -18,37 +22,24 @@ pub fn tokenize(text: &str) -> impl Iterator<Item = Token> {
     std::iter::from_fn(move || Some(lexer.any_token()).filter(|token| token.kind != Kind::Eof))
 }
 
-const SPACE: u8 = 1;
-const DIGIT: u8 = 2;
-const HEX: u8 = 4;
-/// May stand in a keyword.
-const WORD: u8 = 8;
-/// May stand in an unquoted name or label.
-const NAME: u8 = 16;
-/// May stand in a metadata name, which spells other bytes as escapes.
-const ESCAPED_NAME: u8 = 32;
-
-static BYTES: [u8; 256] = {
-    let mut classes = [0; 256];
-    let mut byte = 0;
-    while byte < 128u8 {
-        classes[byte as usize] = match byte {
-            b' ' | b'\t' | b'\n' | b'\r' | 0 => SPACE,
-            b'0'..=b'9' => DIGIT | HEX | WORD | NAME | ESCAPED_NAME,
-            b'a'..=b'f' | b'A'..=b'F' => HEX | WORD | NAME | ESCAPED_NAME,
-            b'g'..=b'z' | b'G'..=b'Z' | b'_' => WORD | NAME | ESCAPED_NAME,
-            b'-' | b'$' | b'.' => NAME | ESCAPED_NAME,
-            b'\\' => ESCAPED_NAME,
-            _ => 0,
-        };
-        byte += 1;
-    }
-    classes
-};
-
-#[inline]
-fn has(byte: u8, class: u8) -> bool {
-    BYTES[byte as usize] & class != 0
+#[inline(always)]
+fn punctuation(byte: u8) -> Option<Kind> {
+    Some(match byte {
+        b',' => Kind::Comma,
+        b'=' => Kind::Equals,
+        b'(' => Kind::LParen,
+        b')' => Kind::RParen,
+        b'[' => Kind::LBracket,
+        b']' => Kind::RBracket,
+        b'{' => Kind::LBrace,
+        b'}' => Kind::RBrace,
+        b'<' => Kind::LAngle,
+        b'>' => Kind::RAngle,
+        b'*' => Kind::Star,
+        b'|' => Kind::Bar,
+        b':' => Kind::Colon,
+        _ => return None,
+    })
 }
 
 pub(crate) fn is_space(byte: u8) -> bool {
@@ -96,7 +87,9 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     pub fn token(&mut self) -> Token {
         loop {
-            self.at = self.skip(self.at, SPACE);
+            if has(self.byte(self.at), SPACE) {
+                self.at = if has(self.byte(self.at + 1), SPACE) { self.skip(self.at + 2, SPACE) } else { self.at + 1 };
+            }
             if self.byte(self.at) != b';' {
                 return self.solid_token();
             }
@@ -126,11 +119,20 @@ impl<'a> Lexer<'a> {
     }
 
     /// Whether the next significant token is `=`.
-    #[inline]
+    #[inline(always)]
     pub fn at_equals(&self) -> bool {
+        match self.text.get(self.at..).and_then(<[u8]>::first_chunk) {
+            Some([b' ', b'=']) => true,
+            Some([b',' | b')', _]) => false,
+            _ => self.at_far_equals(),
+        }
+    }
+
+    #[inline(never)]
+    fn at_far_equals(&self) -> bool {
         match self.byte(self.skip(self.at, SPACE)) {
             b'=' => true,
-            b';' | b'/' => self.clone().significant_token().kind == Kind::Equals,
+            b';' | b'/' => self.peek(1) == Kind::Equals,
             _ => false,
         }
     }
@@ -138,18 +140,16 @@ impl<'a> Lexer<'a> {
     /// Whether the token just read, of this kind, can only be the start of a top-level entity.
     ///
     /// The parser and the cutter both stop at such a token, which is why cutting there changes no result.
-    #[inline]
+    #[inline(always)]
     pub fn starts_entity(&self, kind: Kind) -> bool {
         match kind {
-            Kind::GlobalName | Kind::ComdatName | Kind::MetadataId | Kind::MetadataName | Kind::SummaryId => {
-                self.at_equals()
-            }
+            _ if !kind.is(Class::ENTITY_START) => false,
             Kind::Define | Kind::Declare | Kind::SourceFilename | Kind::UseListOrderBb => true,
             Kind::LocalName => self.at_equals() && self.peek(2) == Kind::Type,
             Kind::Attributes => self.peek(1) == Kind::GroupId,
             Kind::Module => self.peek(1) == Kind::Asm,
             Kind::Target => matches!(self.peek(1), Kind::Triple | Kind::DataLayout),
-            _ => false,
+            _ => self.at_equals(),
         }
     }
 
@@ -165,29 +165,20 @@ impl<'a> Lexer<'a> {
         let start = self.at;
         let next = start + 1;
         let (kind, end) = match self.byte(start) {
-            b',' => (Kind::Comma, next),
-            b'=' => (Kind::Equals, next),
-            b'(' => (Kind::LParen, next),
-            b')' => (Kind::RParen, next),
-            b'[' => (Kind::LBracket, next),
-            b']' => (Kind::RBracket, next),
-            b'{' => (Kind::LBrace, next),
-            b'}' => (Kind::RBrace, next),
-            b'<' => (Kind::LAngle, next),
-            b'>' => (Kind::RAngle, next),
-            b'*' => (Kind::Star, next),
-            b'|' => (Kind::Bar, next),
-            b':' => (Kind::Colon, next),
             b'%' => self.name(Kind::LocalName, next),
             b'@' => self.name(Kind::GlobalName, next),
             b'!' => self.metadata(next),
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.word(start),
+            b'"' => match self.string(Kind::String, start) {
+                (Kind::String, end) if self.byte(end) == b':' => (Kind::LabelName, end + 1),
+                token => token,
+            },
             b'0'..=b'9' => match self.skip(next, DIGIT) {
                 end if self.byte(end) == b':' => (Kind::LabelName, end + 1),
                 end if has(self.byte(end), NAME) => self.rare_token(start),
                 end => (Kind::IntLiteral, end),
             },
-            _ => self.rare_token(start),
+            byte => punctuation(byte).map_or_else(|| self.rare_token(start), |kind| (kind, next)),
         };
         self.at = end;
         Token { kind, span: (start..end).into() }
@@ -200,16 +191,12 @@ impl<'a> Lexer<'a> {
         let name_end = self.skip(start, NAME);
         match first {
             _ if name_end > start && self.byte(name_end) == b':' => (Kind::LabelName, name_end + 1),
-            b'"' => match self.string(Kind::String, start) {
-                (Kind::String, end) if self.byte(end) == b':' => (Kind::LabelName, end + 1),
-                token => token,
-            },
             b'0'..=b'9' | b'-' | b'+' => self.number(start),
             b'$' if !has(self.byte(next), DIGIT) => self.name(Kind::ComdatName, next),
             b'#' if has(self.byte(next), DIGIT) => (Kind::GroupId, self.skip(next, DIGIT)),
             b'#' => {
                 let end = self.skip(next, WORD);
-                (kind::keyword(&self.text[start..], end - start).unwrap_or(Kind::Word), end)
+                (known_word(Spelling::within(self.text, start..end)).unwrap_or(Kind::Word), end)
             }
             b'^' if has(self.byte(next), DIGIT) => (Kind::SummaryId, self.skip(next, DIGIT)),
             b'.' if self.text[start..].starts_with(b"...") => (Kind::Ellipsis, start + 3),
@@ -259,7 +246,7 @@ impl<'a> Lexer<'a> {
         if self.byte(start) == b'i' && has(self.byte(start + 1), DIGIT) {
             return (Kind::IntType, self.skip(start + 2, DIGIT));
         }
-        match kind::keyword(&self.text[start..], end - start) {
+        match known_word(Spelling::within(self.text, start..end)) {
             Some(kind) => (kind, end),
             None => self.other_word(start, end),
         }
@@ -353,7 +340,13 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline(always)]
-    fn skip(&self, mut at: usize, class: u8) -> usize {
+    fn skip(&self, mut at: usize, class: ByteClass) -> usize {
+        while let Some(block) = self.text.get(at..).and_then(<[u8]>::first_chunk) {
+            match run(block, class) {
+                16 => at += 16,
+                len => return at + len,
+            }
+        }
         while at < self.text.len() && has(self.text[at], class) {
             at += 1;
         }

@@ -1,0 +1,73 @@
+//! A short way to the tokens that nearly all of a compiler's output is made of.
+//!
+//! It looks at a window of fixed size, so it checks bounds once and calls nothing. Whatever it is not sure of, it leaves to
+//! [`Lexer::token`].
+
+use super::{
+    Lexer, Token,
+    bytes::{DIGIT, ESCAPED_NAME, NAME, WORD, has, run},
+    punctuation,
+};
+use crate::{Kind, kind::known_word, name_index::Spelling};
+
+impl Lexer<'_> {
+    /// The same as [`token`](Lexer::token), or `None`, having read nothing.
+    #[inline(always)]
+    pub fn quick_token(&mut self) -> Option<Token> {
+        let window: &[u8; 24] = self.text.get(self.at..)?.first_chunk()?;
+        let gap = match window {
+            [b' ', ..] => 1,
+            [b'\n', b' ', b' ', ..] => 3,
+            [b'\n', ..] => 1,
+            _ => 0,
+        };
+        let (kind, len) = token_at(window[gap..].first_chunk()?)?;
+        let start = self.at + gap;
+        self.at = start + len;
+        Some(Token { kind, span: (start..self.at).into() })
+    }
+}
+
+#[inline(always)]
+fn token_at(text: &[u8; 18]) -> Option<(Kind, usize)> {
+    let (first, after_sigil) = (text[0], text[1..].first_chunk()?);
+    let (kind, len) = match first {
+        b'a'..=b'z' => {
+            let len = Some(run(text.first_chunk()?, WORD)).filter(|len| *len < 16)?;
+            return match text[len] {
+                b':' => Some((Kind::LabelName, len + 1)),
+                next if has(next, NAME) => None,
+                _ => Some((known_word(Spelling::within(text, 0..len))?, len)),
+            };
+        }
+        b',' => return Some((Kind::Comma, 1)),
+        b'%' if has(text[1], DIGIT) => (Kind::LocalName, run(after_sigil, DIGIT)),
+        b'%' => (Kind::LocalName, run(after_sigil, NAME)),
+        b'!' if has(text[1], DIGIT) => (Kind::MetadataId, run(after_sigil, DIGIT)),
+        b'!' => (Kind::MetadataName, run(after_sigil, ESCAPED_NAME)),
+        b'0'..=b'9' => {
+            let len = 1 + run(after_sigil, DIGIT);
+            return match text[len] {
+                b':' => Some((Kind::LabelName, len + 1)),
+                next => (!has(next, NAME)).then_some((Kind::IntLiteral, len)),
+            };
+        }
+        _ => return Some((punctuation(first)?, 1)),
+    };
+    (1..16).contains(&len).then_some((kind, 1 + len))
+}
+
+#[test]
+fn it_reads_what_the_long_way_reads() {
+    let pieces = "% ! @ # : , ( = . - \\ \" ; é 0 7 12345678 i 32 ptr load getelementptr a_b x \n \r \t \0".split(' ');
+    let pieces: Vec<_> = pieces.chain([" ", " ", "\n  "]).collect();
+    let (mut rng, mut read) = (fastrand::Rng::with_seed(1), 0);
+    let text: String = (0..100_000).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+    for (at, _) in text.char_indices() {
+        let (mut quick, mut long) = (Lexer::new(&text, at), Lexer::new(&text, at));
+        let token = quick.quick_token();
+        read += usize::from(token.is_some());
+        assert_eq!((token, quick.at), (token.map(|_| long.token()), long.at), "at {at}");
+    }
+    assert!(read > 10_000);
+}
