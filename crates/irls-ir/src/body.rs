@@ -43,6 +43,17 @@ pub struct Body {
     pub broken: bool,
     /// Each value that was given a name which was taken, with the earlier holder. A use may have meant either.
     pub redefined: FxHashMap<Value, Value>,
+    pub(crate) opcodes: Opcodes,
+}
+
+/// For each opcode, whether an instruction has it.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Opcodes(pub [bool; Opcode::Unknown as usize + 1]);
+
+impl Default for Opcodes {
+    fn default() -> Opcodes {
+        Opcodes([false; _])
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +74,12 @@ pub struct Block {
 }
 
 impl Body {
+    /// Whether any instruction has this opcode. It takes no search.
+    #[inline]
+    pub fn has(&self, op: Opcode) -> bool {
+        self.opcodes.0[op as usize]
+    }
+
     /// The instructions and debug records of a block.
     #[inline]
     pub fn lines(
@@ -107,7 +124,7 @@ impl Body {
     /// Whether errors leave some of its edges or operands to be guessed.
     pub fn is_unclear(&self) -> bool {
         self.broken
-            || self.pool.operands.iter().any(|operand| operand.value.is_unknown())
+            || self.pool.notable_operands().any(|operand| operand.value.is_unknown())
             || self.blocks.is_empty()
             || !self.redefined.is_empty()
             || self.blocks.keys().any(|block| self.has_unknown_edges(block))
@@ -123,7 +140,9 @@ impl Body {
         let mut edges = Vec::with_capacity(2 * self.blocks.len());
         for block in self.blocks.keys() {
             if let Some((_, terminator)) = self.terminator(block) {
-                edges.extend(self.pool.targets(terminator).filter_map(|target| Some((block, target.value.block()?))));
+                for target in self.pool.targets(terminator).filter_map(|target| target.value.block()) {
+                    edges.push((block, target));
+                }
             }
         }
         Graph::new(self.blocks.len(), &edges)

@@ -101,6 +101,12 @@ impl Inst {
         self.op.is(Class::RECORD)
     }
 
+    /// Whether it has an attachment, or is a call or a debug record, whose operands may be metadata.
+    #[inline]
+    pub fn may_have_metadata(&self) -> bool {
+        !self.attachments.is_empty() | self.call.is_some() | self.is_record()
+    }
+
     /// The result's name, or the opcode if none is written: the place to point at for the instruction as a whole.
     pub fn head_span(&self) -> Span {
         if self.result.is_written() { self.result.span } else { self.op_span }
@@ -137,6 +143,7 @@ impl Pool {
     }
 
     /// The operands of a terminator that name where it goes, one for each edge, in LLVM's order. Not all need be blocks.
+    #[inline]
     pub fn targets<'a>(&'a self, inst: &Inst) -> impl Iterator<Item = &'a Operand> + Clone + use<'a> {
         let operands = &self[inst.operands];
         let (first, step) = match inst.op {

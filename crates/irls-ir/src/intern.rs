@@ -2,7 +2,13 @@
 //!
 //! Ids depend on which thread came first, so they never decide the order of any output.
 
-use std::{hash::BuildHasher, sync::Mutex};
+use std::{
+    hash::BuildHasher,
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
 use hashbrown::HashTable;
 use irls_syntax::Name;
@@ -12,19 +18,22 @@ use crate::types::Compound;
 
 const SHARDS: usize = 16;
 
-pub(crate) struct Interner<T> {
+pub(crate) struct Interner<T, const RECENT: usize> {
     /// Ids with their hashes, so that growing a table reads no value.
     shards: [Mutex<HashTable<(u32, u32)>>; SHARDS],
+    /// By hash, the last entry that was asked for: its hash, and its id plus one. Most calls end here, and take no lock.
+    recent: Box<[AtomicU64]>,
     values: boxcar::Vec<T>,
 }
 
-impl<T> Default for Interner<T> {
+impl<T, const RECENT: usize> Default for Interner<T, RECENT> {
     fn default() -> Self {
-        Interner { shards: Default::default(), values: boxcar::Vec::new() }
+        let recent = (0..RECENT).map(|_| AtomicU64::new(0)).collect();
+        Interner { shards: Default::default(), recent, values: boxcar::Vec::new() }
     }
 }
 
-impl<T> Interner<T> {
+impl<T, const RECENT: usize> Interner<T, RECENT> {
     /// The id of the value that `matches`. If there is none, `make` may supply it.
     pub fn intern(
         &self,
@@ -34,14 +43,25 @@ impl<T> Interner<T> {
     ) -> Option<u32> {
         let hash = FxBuildHasher.hash_one(key);
         let short = hash as u32;
+        let recent = &self.recent[(hash >> 44) as usize % RECENT];
+        let last = recent.load(Ordering::Acquire);
+        if let Some(id) =
+            (last as u32).checked_sub(1).filter(|&id| (last >> 32) as u32 == short && matches(self.get(id)))
+        {
+            return Some(id);
+        }
         let spread = |short: u32| u64::from(short) * 0x1_0000_0001;
         let mut shard =
             self.shards[(hash >> 40) as usize % SHARDS].lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(&(id, _)) = shard.find(spread(short), |&(id, other)| other == short && matches(self.get(id))) {
-            return Some(id);
-        }
-        let id = self.values.push(make()?) as u32;
-        shard.insert_unique(spread(short), (id, short), |&(_, short)| spread(short));
+        let id = match shard.find(spread(short), |&(id, other)| other == short && matches(self.get(id))) {
+            Some(&(id, _)) => id,
+            None => {
+                let id = self.values.push(make()?) as u32;
+                shard.insert_unique(spread(short), (id, short), |&(_, short)| spread(short));
+                id
+            }
+        };
+        recent.store(u64::from(short) << 32 | u64::from(id + 1), Ordering::Release);
         Some(id)
     }
 
@@ -58,8 +78,8 @@ pub struct Symbol(pub(crate) u32);
 /// What gives meaning to every [`Symbol`] and [`Ty`](crate::Ty) of a document.
 #[derive(Default)]
 pub struct Context {
-    names: Interner<Name<'static>>,
-    pub(crate) compounds: Interner<Compound>,
+    names: Interner<Name<'static>, 8192>,
+    pub(crate) compounds: Interner<Compound, 1024>,
 }
 
 impl Context {

@@ -52,6 +52,8 @@ pub struct Global {
     pub ty_span: Span,
     /// The pointer type that its name has as a value.
     pub ptr_ty: Ty,
+    /// The number of the calling convention among `attrs`, which every call is compared with.
+    pub convention: u32,
     /// Every keyword: linkage, visibility, `constant`, `section`, `comdat`, `personality`, convention, function attributes.
     pub attrs: List<Attr>,
     /// A variable's initialiser, an alias's target or an ifunc's resolver.

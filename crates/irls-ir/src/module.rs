@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     ComdatDef, Context, Directive, Entity, Global, GroupDef, In, Items, MdField, MdNode, MetadataDef, NamedMetadata,
-    Node, Place, Scope, Shape, Symbol, TypeDef,
+    Node, Place, Scope, Symbol, TypeDef,
     target::{DataLayout, Triple},
-    types::shape_structs,
+    types::{NamedStruct, shape_structs},
 };
 
 /// An item's chunk, and its position in that chunk's list.
@@ -37,10 +37,10 @@ pub struct Module {
     metadata: MetadataIndex,
     /// For each chunk, how many nodes come before its first; then their total.
     first_nodes: Vec<u32>,
-    pub(crate) shapes: FxHashMap<Symbol, Shape>,
+    pub(crate) structs: FxHashMap<Symbol, NamedStruct>,
 }
 
-/// Printers number nodes densely, and people do not.
+/// Where each number's node is among its chunk's nodes. Printers number nodes densely, and people do not.
 #[derive(Default)]
 struct MetadataIndex {
     dense: Vec<Slot>,
@@ -100,7 +100,8 @@ impl Module {
     ) -> Module {
         let numbered: usize = chunks.iter().map(|items| items.metadata.len()).sum();
         let mut metadata = MetadataIndex { dense: vec![NO_SLOT; numbered + numbered / 8], ..MetadataIndex::default() };
-        slots(&chunks, |items| &items.metadata).for_each(|(def, slot)| metadata.insert(def.number, slot));
+        slots(&chunks, |items| &items.metadata)
+            .for_each(|(def, slot)| metadata.insert(def.number, Slot { index: def.node.0, ..slot }));
         let mut first_nodes = vec![0];
         chunks
             .iter()
@@ -118,7 +119,7 @@ impl Module {
             named_metadata: all_by_name(&chunks, |items| &items.named_metadata, |def| def.name),
             metadata,
             first_nodes,
-            shapes: FxHashMap::default(),
+            structs: FxHashMap::default(),
             chunks,
         };
         module.number_unnamed_globals();
@@ -209,12 +210,14 @@ impl Module {
 
     #[inline]
     pub fn metadata(&self, number: u32) -> Option<In<'_, MetadataDef>> {
-        self.metadata.get(number).map(|slot| self.at(slot, |items| &items.metadata))
+        let slot = self.metadata.get(number)?;
+        let index = self.chunks[slot.chunk as usize].metadata.partition_point(|def| def.node.0 < slot.index) as u32;
+        Some(self.at(Slot { index, ..slot }, |items| &items.metadata))
     }
 
     #[inline]
     pub fn node(&self, number: u32) -> Option<Node<'_>> {
-        self.metadata(number).map(|def| def.scope.with(&def.pool()[def.node]))
+        self.metadata.get(number).map(|slot| self.at(slot, |items| &items.pool.nodes))
     }
 
     /// Each definition of a named list, such as `llvm.ident`.

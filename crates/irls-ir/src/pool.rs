@@ -128,6 +128,8 @@ pool! {
     type_uses: (Symbol, Span),
     /// What lowering found wrong and could not put in the model.
     faults: Fault,
+    /// The positions of [`Pool::notable_operands`].
+    notable: u32,
 }
 
 impl ops::Index<Span> for Pool {
@@ -150,10 +152,27 @@ pub enum Entity {
 }
 
 impl Pool {
+    /// All operands but the nine in ten that are a local or an integer of the right type, which few rules need to see.
+    #[inline]
+    pub fn notable_operands(&self) -> impl Iterator<Item = &Operand> + Clone {
+        self.notable.iter().map(|&position| &self.operands[position as usize])
+    }
+
+    /// Lists those, without a branch on each, which would often be mispredicted.
+    pub(crate) fn find_notable(&mut self) {
+        let (mut notable, mut count) = (vec![0; self.operands.len()], 0);
+        for (operand, position) in self.operands.iter().zip(0..) {
+            notable[count] = position;
+            count += usize::from(!operand.is_plain());
+        }
+        notable.truncate(count);
+        self.notable = notable;
+    }
+
     /// Calls `each` with every use of a top-level name, kind by kind.
     #[inline]
     pub fn references(&self, mut each: impl FnMut(Entity, Span)) {
-        for operand in &self.operands {
+        for operand in self.notable_operands() {
             match operand.value {
                 Value::Global(name) => each(Entity::Global(name), operand.span),
                 Value::Metadata(Md::Ref(number)) => each(Entity::Metadata(number), operand.span),

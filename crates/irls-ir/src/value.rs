@@ -16,6 +16,8 @@ pub struct Operand {
     pub span: Span,
     /// Where `ty` is written, which may serve several operands. Empty if the type is implied.
     pub ty_span: Span,
+    /// The type that lowering has found the value to have. It looks only at locals and small integers.
+    pub(crate) own_ty: Ty,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,6 +101,17 @@ impl Value {
 }
 
 impl Operand {
+    /// One that is not known to be [plain](Operand::is_plain).
+    pub(crate) fn new(value: Value, ty: Ty, span: Span, ty_span: Span) -> Operand {
+        Operand { value, ty, span, ty_span, own_ty: Ty::UNKNOWN }
+    }
+
+    /// Whether it is a local or an integer, and has the type that the text gives it.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        (self.own_ty == self.ty) & !self.ty.is_unknown()
+    }
+
     /// From the type to the end of the value.
     pub fn typed_span(&self) -> Span {
         if self.ty_span.is_empty() { self.span } else { self.ty_span.cover(self.span) }

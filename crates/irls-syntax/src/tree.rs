@@ -77,7 +77,7 @@ impl Drop for Parse<'_> {
 
 impl Parse<'_> {
     pub fn root(&self) -> FlatCursor<'_> {
-        FlatCursor { event: &self.events[0], below: &self.events[1..] }
+        FlatCursor::root(&self.events)
     }
 
     pub fn into_tree(mut self) -> Tree {
@@ -99,7 +99,7 @@ pub struct Events {
 
 impl Events {
     pub fn root(&self) -> FlatCursor<'_> {
-        FlatCursor(&self.events)
+        FlatCursor::root(&self.events)
     }
 
     /// The rowan tree of only the part of `text` around `offset`, and where that part starts. It has the whole of each instruction
@@ -128,6 +128,12 @@ impl Events {
 pub struct FlatCursor<'a> {
     event: &'a Event,
     below: &'a [Event],
+}
+
+impl FlatCursor<'_> {
+    fn root(events: &[Event]) -> FlatCursor<'_> {
+        FlatCursor { event: &events[0], below: &events[1..] }
+    }
 }
 
 impl Cursor for FlatCursor<'_> {

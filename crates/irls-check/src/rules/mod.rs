@@ -95,35 +95,50 @@ fn pool(cx: Cx<'_>, function: Option<Function<'_>>, summary: &mut Summary) {
     lints::unused::note_uses(cx, &mut summary.used);
 }
 
-/// A function's body.
-pub(crate) fn function(cx: Cx<'_>, function: Function<'_>, summary: &mut Summary) {
+/// A function's body. One loop shows each instruction to all the rules, so that the processor guesses its opcode only once.
+pub(crate) fn function<'a>(cx: Cx<'a>, function: Function<'a>, summary: &mut Summary) {
     let is_clear = cx.passes(|| pool(cx, Some(function), summary)) && function.body.redefined.is_empty();
-    flow::function(cx, function);
+    let mut dominance = flow::function(cx, function);
     globals::function(cx, function, &mut summary.globals);
     calls::function(cx, function);
     memory::function(cx, function);
     exceptions::function(cx, function);
-    metadata::placement(cx, None, Some(function));
-    debug_info::function(cx, function, &mut summary.debug_info);
-    for (id, inst) in function.body.insts.iter().filter(|(_, inst)| !inst.broken) {
+    metadata::placement(cx, None);
+    let mut debug_info = debug_info::Walk::new(cx, function, &mut summary.debug_info);
+    for (id, inst) in function.body.insts.iter() {
+        let operands = &cx.pool[inst.operands];
         // Where an operand's value has another type than the one written, that is the fault, and the written one means nothing.
         let is_mistyped = |operand: &Operand| function.body.ty(operand.value).differs(operand.ty);
-        let is_unclear = !is_clear && cx.pool[inst.operands].iter().any(is_mistyped);
-        if is_unclear || cx.passes(|| types::inst(cx, Some(function), inst)) {
-            well_typed_inst(cx, function, id, inst, summary);
+        let is_unclear = || !is_clear && operands.iter().any(is_mistyped);
+        if !inst.broken {
+            if types::is_plainly_right(inst, operands)
+                || is_unclear()
+                || cx.passes(|| types::inst(cx, Some(function), inst))
+            {
+                well_typed_inst(cx, function, id, inst, &mut summary.escapes);
+            }
+            metadata::operands(cx, inst);
+            debug_info.inst(inst);
         }
+        dominance.inst(id, inst, operands);
     }
+    dominance.finish();
     lints::function(cx, function);
 }
 
 /// An instruction or a debug record whose own types fit its opcode.
-#[inline]
-fn well_typed_inst(cx: Cx<'_>, function: Function<'_>, id: InstId, inst: &Inst, summary: &mut Summary) {
-    types::switch_cases(cx, inst);
-    calls::inst(cx, function, id, inst);
-    memory::inst(cx, function, id, inst);
-    intrinsics::inst(cx, function, id, inst, &mut summary.escapes);
-    metadata::inst(cx, inst);
+#[inline(always)]
+fn well_typed_inst(cx: Cx<'_>, function: Function<'_>, id: InstId, inst: &Inst, escapes: &mut intrinsics::Escapes) {
+    if inst.call.is_some() {
+        calls::inst(cx, function, id, inst);
+        intrinsics::inst(cx, function, id, inst, escapes);
+    } else {
+        types::switch_cases(cx, inst);
+        memory::inst(cx, function, id, inst);
+    }
+    if !inst.attachments.is_empty() {
+        metadata::inst(cx, inst);
+    }
 }
 
 /// The rules for the module as a whole, which are given the summary of each chunk. None depends on another.

@@ -3,8 +3,8 @@
 use cranelift_entity::PrimaryMap;
 use irls_syntax::{Cursor, Kind, Span, Text};
 
-use super::{Lowerer, child};
-use crate::{Arg, Binding, Block, Body, FaultKind, Module, Ty, Value};
+use super::{Lowerer, child, locals::Local};
+use crate::{Arg, Binding, Block, Body, FaultKind, Module, Ty};
 
 /// Lowers the body in `root`, the tree of `text`, which is the module's chunk number `chunk`.
 ///
@@ -17,12 +17,14 @@ pub fn lower_body(root: impl Cursor, text: &Text, has_errors: bool, module: &Mod
     let mut body = Body { insts: PrimaryMap::with_capacity(lines), ..Body::default() };
     lowerer.pool.operands.reserve(2 * lines);
     lowerer.pool.attrs.reserve(lines);
+    lowerer.locals.reserve(lines);
+    body.blocks.reserve(lines / 4);
 
     let header = module.header(chunk);
     body.broken = header.is_none_or(|header| header.broken);
     for param in header.map_or(&[][..], |header| header.params()) {
         lowerer.locals.unsure = body.broken;
-        let arg = Value::Arg(body.args.next_key());
+        let arg = Local::arg(body.args.next_key(), param.ty);
         let name = lowerer.bind(&mut body, param.name_span, arg);
         body.args.push(Arg { ty: param.ty, name, span: param.span });
     }
@@ -59,27 +61,35 @@ impl Lowerer<'_> {
         let mut lines = node.children().peekable();
         let label = lines.next_if(|first| first.kind() == Kind::LabelName).map_or(Span::default(), Cursor::span);
         let (id, first) = (body.blocks.next_key(), body.insts.len() as u32);
-        let label = self.bind(body, label, Value::Block(id));
+        let label = match self.bind_next(label, Local::block(id)) {
+            Some(number) => Binding { span: label, number: Some(number) },
+            None => self.bind(body, label, Local::block(id)),
+        };
         body.blocks.push(Block { label, span: node.span(), first, end: first });
         for line in lines {
-            let mut inst = if self.is_broken(line) { self.broken_inst(line) } else { self.inst(line) };
-            inst.block = id;
-            body.broken |= inst.broken;
+            let inst_id = body.insts.push(Self::empty_inst(line, id));
+            let inst = &mut body.insts[inst_id];
+            if self.is_broken(line) {
+                self.broken_inst(line, inst);
+                body.broken = true;
+            } else {
+                self.inst(line, inst);
+            }
+            body.opcodes.0[inst.op as usize] = true;
             let name = inst.result.span;
             if inst.ty == Ty::VOID && !name.is_empty() {
                 self.fault(name, FaultKind::NamedVoid);
                 inst.ty = Ty::UNKNOWN;
             }
-            inst.result = if inst.ty == Ty::VOID {
-                Binding::default()
-            } else if inst.broken && name.is_empty() {
+            if inst.broken && name.is_empty() {
                 self.locals.unsure = true;
-                Binding::default()
-            } else {
-                let value = Value::Inst(body.insts.next_key());
-                self.bind(body, name, value)
-            };
-            body.insts.push(inst);
+            } else if inst.ty != Ty::VOID {
+                let local = Local::inst(inst_id, inst.ty);
+                match self.bind_next(name, local) {
+                    Some(number) => inst.result.number = Some(number),
+                    None => body.insts[inst_id].result = self.bind(body, name, local),
+                }
+            }
         }
         body.blocks[id].end = body.insts.len() as u32;
     }

@@ -6,7 +6,8 @@ use super::{Lowerer, child, each_token, lists::Begun, values::Typed};
 use crate::{Binding, BlockId, Bundle, Call, Id, Inst, List, Md, Operand, Ty, Type, Value};
 
 impl Lowerer<'_> {
-    fn empty_inst(node: impl Cursor) -> Inst {
+    #[inline(always)]
+    pub(super) fn empty_inst(node: impl Cursor, block: BlockId) -> Inst {
         Inst {
             op: Opcode::Unknown,
             broken: false,
@@ -20,32 +21,33 @@ impl Lowerer<'_> {
             attrs: List::default(),
             attachments: List::default(),
             call: None,
-            block: BlockId::ENTRY,
+            block,
         }
     }
 
+    /// Fills in an empty instruction where it will stay. To copy one that has just been written in parts would stall.
     #[inline(always)]
-    pub(super) fn inst(&mut self, node: impl Cursor) -> Inst {
-        let mut inst = Self::empty_inst(node);
+    pub(super) fn inst(&mut self, node: impl Cursor, inst: &mut Inst) {
         let (operands, attrs, attachments) = (self.begin_operands(), self.begin_attrs(), self.pool.attachments.len());
         let bundles = self.pool.bundles.len();
         let mut parts = node.children();
-        for part in parts.by_ref() {
-            match part.kind() {
-                Kind::LocalName => inst.result.span = part.span(),
-                Kind::Equals => {}
-                kind => match kind.opcode() {
-                    Some(op) => {
-                        (inst.op, inst.op_span) = (op, part.span());
-                        break;
-                    }
-                    None => self.push_attr(part, None),
-                },
+        while let Some(part) = parts.next() {
+            if let Some(op) = part.kind().opcode() {
+                (inst.op, inst.op_span) = (op, part.span());
+                break;
+            } else if part.kind() == Kind::LocalName {
+                inst.result.span = part.span();
+                // The `=`.
+                parts.next();
+            } else {
+                self.push_attr(part, None);
             }
         }
         // An operand that comes before any type is metadata in a record, and otherwise a pad.
         let mut typed = Typed::implied(if inst.is_record() { Ty::METADATA } else { Ty::TOKEN });
-        let (mut awaits_value, mut ret_attrs, mut signature) = (false, List::default(), None);
+        let (mut awaits_subject, mut ret_attrs, mut signature) = (true, List::default(), None);
+        let subject_is_last = inst.op.is(Class::CAST) | (inst.op == Opcode::VaArg);
+        let has_indices = matches!(inst.op, Opcode::ExtractValue | Opcode::InsertValue);
         for part in parts {
             let kind = part.kind();
             if kind == Kind::Comma {
@@ -53,15 +55,14 @@ impl Lowerer<'_> {
             } else if kind.is(Class::TYPE) {
                 typed = self.typed(part);
                 // Of the types in an instruction, the subject is the first, or one that no value follows.
-                if inst.subject_span.is_empty() || inst.op.is(Class::CAST) || inst.op == Opcode::VaArg {
+                if std::mem::replace(&mut awaits_subject, subject_is_last) {
                     (inst.subject, inst.subject_span) = (typed.ty, typed.span);
                 }
-                awaits_value = true;
-            } else if kind.is(Class::VALUE | Class::METADATA) && !(inst.op == Opcode::FCmp && typed.span.is_empty()) {
-                if !std::mem::take(&mut awaits_value) && matches!(inst.op, Opcode::ExtractValue | Opcode::InsertValue) {
+            } else if kind.is(Class::VALUE | Class::METADATA) && !(awaits_subject && inst.op == Opcode::FCmp) {
+                self.push_operand(typed, part);
+                if has_indices {
                     typed = Typed::implied(Ty::I64);
                 }
-                self.push_operand(typed, part);
             } else {
                 match kind {
                     Kind::To => {}
@@ -90,8 +91,7 @@ impl Lowerer<'_> {
             inst.call = Some(Id::new(self.pool.calls.len()));
             self.pool.calls.push(Call { signature, bundles: List::new(bundles, self.pool.bundles.len()) });
         }
-        inst.ty = self.result_type(&inst);
-        inst
+        inst.ty = self.result_type(inst);
     }
 
     /// A callee such as `no_cfi @f` has handed the type before it on to its function, and for a call that is not its type.
@@ -132,8 +132,8 @@ impl Lowerer<'_> {
     }
 
     /// Keeps the result's name, the opcode and the names in the rest, so that they still count as defined and used.
-    pub(super) fn broken_inst(&mut self, node: impl Cursor) -> Inst {
-        let mut inst = Inst { broken: true, ..Self::empty_inst(node) };
+    pub(super) fn broken_inst(&mut self, node: impl Cursor, inst: &mut Inst) {
+        inst.broken = true;
         if let Some((op, token)) = node.children().find_map(|part| Some((part.kind().opcode()?, part))) {
             (inst.op, inst.op_span) = (op, token.span());
         }
@@ -143,20 +143,19 @@ impl Lowerer<'_> {
             _ => self.push_name(token),
         });
         inst.operands = self.finish_operands(base);
-        inst
     }
 
     /// Pushes a token of something broken as an operand, if it is a name.
     pub(super) fn push_name(&mut self, token: impl Cursor) {
         let value = match token.kind() {
             Kind::LocalName if self.locals_allowed => {
-                self.locals.get(&irls_syntax::Name::of(self.text_of(token))).unwrap_or(Value::Undefined)
+                self.locals.get(&irls_syntax::Name::of(self.text_of(token))).value()
             }
             Kind::GlobalName => Value::Global(self.symbol(token)),
             Kind::MetadataId => Value::Metadata(Md::Ref(self.number(token.span()))),
             _ => return,
         };
-        self.pool.operands.push(Operand { value, ty: Ty::UNKNOWN, span: token.span(), ty_span: Span::default() });
+        self.pool.operands.push(Operand::new(value, Ty::UNKNOWN, token.span(), Span::default()));
     }
 
     /// The type that the instruction would have if its operands were right.

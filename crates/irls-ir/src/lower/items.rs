@@ -29,6 +29,7 @@ pub fn lower_items(
     }
     items.names_address_space = lowerer.names_address_space;
     items.pool = lowerer.pool;
+    items.pool.find_notable();
     items.pool.shrink_to_fit();
     items.metadata.shrink_to_fit();
     items.globals.shrink_to_fit();
@@ -122,6 +123,7 @@ impl Lowerer<'_> {
             value_ty: Ty::UNKNOWN,
             ty_span: Span::default(),
             ptr_ty: Ty::UNKNOWN,
+            convention: 0,
             attrs: List::default(),
             initializer: None,
             signature: None,
@@ -160,6 +162,7 @@ impl Lowerer<'_> {
             }
         }
         global.attrs = self.finish_attrs(attrs);
+        global.convention = self.pool.convention(global.attrs);
         global.attachments = List::new(attachments, self.pool.attachments.len());
         global.value_ty = global.signature.map_or(global.value_ty, |signature| signature.ty);
         global.ptr_ty = match global.kind {
@@ -197,12 +200,7 @@ impl Lowerer<'_> {
         let is_block = child(node, Kind::UseListOrderBb).is_some();
         let mut parts = node.children().skip(1);
         let operand = if is_block {
-            Operand {
-                value: self.block_address(Ty::UNKNOWN, node),
-                ty: Ty::UNKNOWN,
-                span: node.span(),
-                ty_span: Span::default(),
-            }
+            Operand::new(self.block_address(Ty::UNKNOWN, node), Ty::UNKNOWN, node.span(), Span::default())
         } else {
             let typed = self.typed(parts.next()?);
             self.operand(typed, parts.next()?)

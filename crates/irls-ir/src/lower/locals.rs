@@ -1,19 +1,63 @@
 //! The names in a function, and LLVM's implicit numbering of what has none.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, hint::select_unpredictable};
 
 use irls_syntax::{Feature, Name, Span, literal};
 use rustc_hash::FxHashMap;
 
 use super::{Lowerer, number_after_sigil};
-use crate::{Binding, Body, FaultKind, Ty, Value};
+use crate::{ArgId, Binding, BlockId, Body, FaultKind, InstId, Ty, Value};
+
+/// What a name stands for. It is smaller than a [`Value`] with its type.
+#[derive(Clone, Copy)]
+pub(super) struct Local {
+    sort: Sort,
+    index: u32,
+    pub ty: Ty,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
+enum Sort {
+    Undefined,
+    Arg,
+    Inst,
+    Block,
+}
+
+impl Local {
+    const UNDEFINED: Local = Local { sort: Sort::Undefined, index: 0, ty: Ty::UNKNOWN };
+
+    pub fn arg(id: ArgId, ty: Ty) -> Local {
+        Local { sort: Sort::Arg, index: id.as_u32(), ty }
+    }
+
+    pub fn inst(id: InstId, ty: Ty) -> Local {
+        Local { sort: Sort::Inst, index: id.as_u32(), ty }
+    }
+
+    pub fn block(id: BlockId) -> Local {
+        Local { sort: Sort::Block, index: id.as_u32(), ty: Ty::LABEL }
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> Value {
+        // One `match` would become a jump table, which is often mispredicted.
+        let (arg, inst) = (Value::Arg(ArgId::from_bits(self.index)), Value::Inst(InstId::from_bits(self.index)));
+        let value = select_unpredictable(self.sort == Sort::Inst, inst, arg);
+        let value = select_unpredictable(self.sort == Sort::Block, Value::Block(BlockId::from_bits(self.index)), value);
+        if self.sort == Sort::Undefined { Value::Undefined } else { value }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Locals<'a> {
-    named: FxHashMap<Cow<'a, [u8]>, Value>,
-    /// By number, with `Undefined` in small gaps. Numbers after a large gap are in `sparse`.
-    dense: Vec<Value>,
-    sparse: FxHashMap<u32, Value>,
+    named: FxHashMap<Cow<'a, [u8]>, Local>,
+    /// By number, undefined in small gaps. Numbers after a large gap are in `sparse`.
+    dense: Vec<Local>,
+    sparse: FxHashMap<u32, Local>,
+    /// How many locals there are likely to be.
+    expected: usize,
     next: u32,
     last_numbered: Span,
     /// Set after a syntax error that may have hidden a number, until the next number that is written.
@@ -21,63 +65,90 @@ pub(super) struct Locals<'a> {
 }
 
 impl<'a> Locals<'a> {
-    #[inline(always)]
-    pub fn get(&self, name: &Name<'_>) -> Option<Value> {
-        match name {
-            Name::Text(text) => self.named.get(&**text).copied(),
-            Name::Number(number) => self.numbered(*number).copied(),
-        }
+    pub fn reserve(&mut self, count: usize) {
+        self.dense.reserve(count);
+        self.expected = count;
     }
 
     #[inline(always)]
-    pub fn numbered(&self, number: u32) -> Option<&Value> {
-        let dense = self.dense.get(number as usize).filter(|value| !matches!(value, Value::Undefined));
-        dense.or_else(|| if self.sparse.is_empty() { None } else { self.sparse.get(&number) })
+    pub fn get(&self, name: &Name<'_>) -> Local {
+        match name {
+            Name::Text(text) => *self.named(text),
+            Name::Number(number) => self.numbered(*number),
+        }
+    }
+
+    #[inline(never)]
+    fn named(&self, name: &[u8]) -> &Local {
+        self.named.get(name).unwrap_or(&Local::UNDEFINED)
+    }
+
+    #[inline(always)]
+    pub fn numbered(&self, number: u32) -> Local {
+        match self.dense.get(number as usize) {
+            Some(&local) if local.sort != Sort::Undefined => local,
+            _ if self.sparse.is_empty() => Local::UNDEFINED,
+            _ => self.sparse.get(&number).copied().unwrap_or(Local::UNDEFINED),
+        }
     }
 
     /// Returns what had the name before.
     #[inline]
-    fn insert(&mut self, name: Name<'a>, value: Value) -> Option<Value> {
+    fn insert(&mut self, name: Name<'a>, local: Local) -> Option<Local> {
         const LARGEST_GAP: usize = 16;
         match name {
-            Name::Text(text) => self.named.insert(text, value),
+            Name::Text(text) => {
+                // Lines that name their values are about twice as long.
+                self.named.reserve(std::mem::take(&mut self.expected) / 2);
+                self.named.insert(text, local)
+            }
             Name::Number(number) if number as usize > self.dense.len() + LARGEST_GAP => {
-                self.sparse.insert(number, value)
+                self.sparse.insert(number, local)
             }
             Name::Number(number) => {
-                let earlier = self.get(&name);
+                let earlier = self.numbered(number);
                 if self.dense.len() <= number as usize {
-                    self.dense.resize(number as usize + 1, Value::Undefined);
+                    self.dense.resize(number as usize + 1, Local::UNDEFINED);
                 }
-                self.dense[number as usize] = value;
-                earlier
+                self.dense[number as usize] = local;
+                (earlier.sort != Sort::Undefined).then_some(earlier)
             }
         }
     }
 }
 
 impl Lowerer<'_> {
-    /// Gives `value` the name at `span`, or the next number if that is empty.
     #[inline(always)]
-    pub(super) fn bind(&mut self, body: &mut Body, span: Span, value: Value) -> Binding {
-        let (next, locals) = (self.locals.next, &self.locals);
-        let number = match value {
+    pub(super) fn local_named(&mut self, span: Span) -> Local {
+        match &self.text.as_bytes()[span.range()] {
+            [_, name @ ..] if name.first().is_some_and(|&first| first > b'9') => *self.locals.named(name),
+            _ => {
+                let name = self.name(span);
+                self.locals.get(&name)
+            }
+        }
+    }
+
+    /// A short way to [`bind`](Self::bind), if the name is just the next of an unbroken run of numbers. Returns the number.
+    #[inline(always)]
+    pub(super) fn bind_next(&mut self, span: Span, local: Local) -> Option<u32> {
+        let number = match local.sort {
             // A label that starts with a digit may go on with letters.
-            Value::Block(_) => Some(span.start as usize..(span.end as usize).saturating_sub(1))
+            Sort::Block => Some(span.start as usize..(span.end as usize).saturating_sub(1))
                 .filter(|label| self.text.as_bytes()[label.clone()].iter().all(u8::is_ascii_digit))
                 .and_then(|label| literal::short_number(self.text.as_bytes(), label)),
             _ => number_after_sigil(self.text, span),
-        };
-        if next as usize == locals.dense.len() && locals.sparse.is_empty() && number == Some(next) {
-            self.locals.dense.push(value);
-            (self.locals.next, self.locals.last_numbered, self.locals.unsure) = (next + 1, span, false);
-            return Binding { span, number: Some(next) };
-        }
-        self.bind_any(body, span, value)
+        }?;
+        let locals = &mut self.locals;
+        (number == locals.next && number as usize == locals.dense.len() && locals.sparse.is_empty()).then(|| {
+            locals.dense.push(local);
+            (locals.next, locals.last_numbered, locals.unsure) = (number + 1, span, false);
+            number
+        })
     }
 
-    /// The same, where the name is not just the next of an unbroken run of numbers.
-    fn bind_any(&mut self, body: &mut Body, span: Span, value: Value) -> Binding {
+    /// Gives `local` the name at `span`, or the next number if that is empty.
+    pub(super) fn bind(&mut self, body: &mut Body, span: Span, local: Local) -> Binding {
         let name = match (!span.is_empty()).then(|| self.name(span)) {
             Some(Name::Text(text)) if !text.is_empty() => Name::Text(text),
             Some(Name::Number(number)) => {
@@ -90,7 +161,8 @@ impl Lowerer<'_> {
         if let Some(number) = number {
             (self.locals.next, self.locals.last_numbered) = (number.saturating_add(1), span);
         }
-        if let Some(earlier) = self.locals.insert(name, value) {
+        if let Some(earlier) = self.locals.insert(name, local) {
+            let (value, earlier) = (local.value(), earlier.value());
             body.redefined.insert(value, earlier);
             body.redefined.entry(earlier).or_insert(value);
             let reported = self.pool.faults.last().is_some_and(|fault| fault.span == span);
@@ -115,20 +187,22 @@ impl Lowerer<'_> {
         self.fault(span, kind);
     }
 
-    /// Resolves the names that were used before they were defined.
+    /// Resolves the names that were used before they were defined, and lists the notable operands.
     pub(super) fn resolve_forward(&mut self, body: &Body) {
-        for operand in &mut self.pool.operands {
+        self.pool.find_notable();
+        self.pool.notable.retain(|&position| {
+            let operand = &mut self.pool.operands[position as usize];
             if matches!(operand.value, Value::Undefined) {
-                // In something broken, what looks like a local may be a type.
-                let otherwise = if operand.ty.is_unknown() { Value::Unknown } else { Value::Undefined };
-                let found = match number_after_sigil(self.text, operand.span).and_then(|number| self.locals.numbered(number))
-                {
-                    Some(&value) => Some(value),
+                let local = match number_after_sigil(self.text, operand.span) {
+                    Some(number) => self.locals.numbered(number),
                     None => self.locals.get(&Name::of(&self.text[operand.span])),
                 };
-                operand.value = found.unwrap_or(otherwise);
+                // In something broken, what looks like a local may be a type.
+                let is_unknown = local.sort == Sort::Undefined && operand.ty.is_unknown();
+                (operand.value, operand.own_ty) = (if is_unknown { Value::Unknown } else { local.value() }, local.ty);
             }
-        }
+            !operand.is_plain()
+        });
         // Where a block and a value share a name, the type of a use tells which it means.
         if !body.redefined.is_empty() {
             for operand in &mut self.pool.operands {

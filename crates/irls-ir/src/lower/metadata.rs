@@ -14,7 +14,9 @@ impl Lowerer<'_> {
     pub(super) fn metadata(&mut self, node: impl Cursor) -> Md {
         match node.kind() {
             Kind::MetadataId => Md::Ref(self.number(node.span())),
-            Kind::IntLiteral if let Some(int) = literal::short_number(self.text.as_bytes(), node.span().range()) => Md::Int(int),
+            Kind::IntLiteral if let Some(int) = literal::short_number(self.text.as_bytes(), node.span().range()) => {
+                Md::Int(int)
+            }
             _ => self.other_metadata(node),
         }
     }
@@ -32,9 +34,8 @@ impl Lowerer<'_> {
             Kind::Null => Md::Null,
             Kind::True => Md::Bool(true),
             Kind::False => Md::Bool(false),
-            Kind::Word => {
-                constant(self.spelling(node.span().start, node.span().end)).map_or(Md::Invalid, |named| Md::Named(named.family, named.value))
-            }
+            Kind::Word => constant(self.spelling(node.span().start, node.span().end))
+                .map_or(Md::Invalid, |named| Md::Named(named.family, named.value)),
             Kind::MetadataValue => Md::Value(self.sole_operand(node)),
             _ => Md::Node(self.node(node, false)),
         }

@@ -3,7 +3,7 @@
 use irls_syntax::{Class, Cursor, Kind, Span, literal};
 
 use super::{Lowerer, lists::Begun, number_after_sigil};
-use crate::{Composite, FaultKind, Id, List, Md, Operand, Ty, Value};
+use crate::{BlockId, Composite, FaultKind, Id, List, Md, Operand, Ty, Value};
 
 /// A type as it is written, or with an empty span as it is implied.
 #[derive(Clone, Copy)]
@@ -30,16 +30,20 @@ impl Lowerer<'_> {
         let (ty, span, ty_span) = (typed.ty, node.span(), typed.span);
         // Each arm pushes for itself, so that the operand is built where it will stay.
         match node.kind() {
-            Kind::LocalName if self.locals_allowed && let Some(number) = number_after_sigil(self.text, span) => {
-                let value = *self.locals.numbered(number).unwrap_or(&Value::Undefined);
-                self.pool.operands.push(Operand { value, ty, span, ty_span });
+            Kind::LocalName if self.locals_allowed => {
+                let local = match number_after_sigil(self.text, span) {
+                    Some(number) => self.locals.numbered(number),
+                    None => self.local_named(span),
+                };
+                self.pool.operands.push(Operand { value: local.value(), ty, span, ty_span, own_ty: local.ty });
             }
             Kind::IntLiteral if let Some(int) = literal::short_number(self.text.as_bytes(), span.range()) => {
-                self.pool.operands.push(Operand { value: Value::Int(int.into()), ty, span, ty_span });
+                let own_ty = if ty.is_int() { ty } else { Ty::UNKNOWN };
+                self.pool.operands.push(Operand { value: Value::Int(int.into()), ty, span, ty_span, own_ty });
             }
             Kind::MetadataId => {
                 let value = Value::Metadata(Md::Ref(self.number(span)));
-                self.pool.operands.push(Operand { value, ty, span, ty_span });
+                self.pool.operands.push(Operand::new(value, ty, span, ty_span));
             }
             _ => self.push_other_operand(typed, node),
         }
@@ -54,18 +58,15 @@ impl Lowerer<'_> {
     /// Lowers one that is in no list.
     #[inline(always)]
     pub(super) fn operand(&mut self, typed: Typed, node: impl Cursor) -> Operand {
-        Operand { value: self.value(typed.ty, node), ty: typed.ty, span: node.span(), ty_span: typed.span }
+        Operand::new(self.value(typed.ty, node), typed.ty, node.span(), typed.span)
     }
 
     fn value(&mut self, ty: Ty, node: impl Cursor) -> Value {
         match node.kind() {
-            Kind::LocalName if self.locals_allowed => {
-                let name = self.name(node.span());
-                self.locals.get(&name).unwrap_or(Value::Undefined)
-            }
-            Kind::IntLiteral => {
-                literal::integer(self.text_of(node)).and_then(|int| int.try_into().ok()).map_or(Value::WideInt, Value::Int)
-            }
+            Kind::LocalName if self.locals_allowed => self.local_named(node.span()).value(),
+            Kind::IntLiteral => literal::integer(self.text_of(node))
+                .and_then(|int| int.try_into().ok())
+                .map_or(Value::WideInt, Value::Int),
             Kind::GlobalName => Value::Global(self.symbol(node)),
             Kind::FloatLiteral | Kind::ExactFloatLiteral => Value::Float,
             Kind::True => Value::Bool(true),
@@ -92,7 +93,8 @@ impl Lowerer<'_> {
 
     #[inline(never)]
     fn expr(&mut self, node: impl Cursor) -> Value {
-        let expr = self.constant(|this| this.inst(node));
+        let mut expr = Self::empty_inst(node, BlockId::ENTRY);
+        self.constant(|this| this.inst(node, &mut expr));
         self.pool.exprs.push(expr);
         Value::Expr(Id::new(self.pool.exprs.len() - 1))
     }
@@ -123,7 +125,7 @@ impl Lowerer<'_> {
                 Kind::LocalName => (Value::Label(self.symbol(part)), Ty::LABEL),
                 _ => continue,
             };
-            self.pool.operands.push(Operand { value, ty, span: part.span(), ty_span: Span::default() });
+            self.pool.operands.push(Operand::new(value, ty, part.span(), Span::default()));
         }
         Value::Composite(Composite::BlockAddress, self.finish_operands(base))
     }

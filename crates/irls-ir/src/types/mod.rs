@@ -6,7 +6,7 @@ mod steps;
 mod target;
 
 use irls_syntax::{Kind, MAX_DEPTH};
-pub(crate) use shape::shape_structs;
+pub(crate) use shape::{NamedStruct, shape_structs};
 pub use shape::{Shape, Size};
 pub use steps::Step;
 pub use target::TargetTraits;

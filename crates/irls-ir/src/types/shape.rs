@@ -54,22 +54,34 @@ impl Shape {
     }
 }
 
+/// What is worked out once for each named type.
+pub(crate) struct NamedStruct {
+    shape: Shape,
+    /// `None` if it is opaque.
+    body: Option<Ty>,
+    /// Empty if it has no size.
+    offsets: Box<[u64]>,
+}
+
 fn round_up(bytes: u64, align: u64) -> u64 {
     bytes.checked_next_multiple_of(align.max(1)).unwrap_or(u64::MAX)
 }
 
 impl Module {
+    #[inline]
     pub fn shape(&self, ty: Ty) -> Shape {
+        match ty.name() {
+            Some(name) => self.structs.get(&name).map_or(Shape { unknown: true, ..Shape::default() }, |it| it.shape),
+            None => self.unnamed_shape(ty),
+        }
+    }
+
+    fn unnamed_shape(&self, ty: Ty) -> Shape {
         let layout = &self.layout;
         let bits = ty.bits();
         match self.context.ty(ty) {
-            Type::Plain(_) => match (ty.address_space(), ty.name()) {
-                (Some(space), _) => {
-                    Shape::sized(layout.pointer(space).bits.into(), layout.pointer(space).alignment.abi)
-                }
-                (_, Some(name)) => {
-                    self.shapes.get(&name).copied().unwrap_or(Shape { unknown: true, ..Shape::default() })
-                }
+            Type::Plain(_) => match ty.address_space().map(|space| layout.pointer(space)) {
+                Some(pointer) => Shape::sized(pointer.bits.into(), pointer.alignment.abi),
                 _ if ty.is_float() => Shape::sized(bits.into(), layout.float_alignment(bits).abi),
                 _ if ty == Ty::X86_AMX => Shape::sized(bits.into(), 64),
                 _ if bits > 0 => Shape::sized(bits.into(), layout.integer_alignment(bits).abi),
@@ -105,6 +117,14 @@ impl Module {
         self.struct_shape(packed, fields, |offset| offsets.push(offset)).size.map(|_| offsets)
     }
 
+    /// The offset in bytes of one field. A struct with no name is laid out again each time.
+    pub fn field_offset(&self, ty: Ty, index: usize) -> Option<u64> {
+        match ty.name() {
+            Some(name) => self.structs.get(&name)?.offsets.get(index).copied(),
+            None => self.field_offsets(ty)?.get(index).copied(),
+        }
+    }
+
     fn struct_shape(&self, packed: bool, fields: &[Ty], mut each_offset: impl FnMut(u64)) -> Shape {
         let (mut whole, mut sized, mut end, mut align) = (Shape::default(), true, 0u64, 1);
         for &field in fields {
@@ -136,7 +156,7 @@ impl Module {
     #[inline]
     pub fn struct_fields(&self, ty: Ty) -> Option<(bool, &[Ty])> {
         let body = match ty.name() {
-            Some(name) => self.type_def(name)?.body?,
+            Some(name) => self.structs.get(&name)?.body?,
             None => ty,
         };
         if let Type::Struct { packed, fields } = self.context.ty(body) { Some((packed, fields)) } else { None }
@@ -164,17 +184,25 @@ pub(crate) fn shape_structs(module: &mut Module) {
         });
     }
     let graph = Graph::new(defs.len(), &edges);
+    module.structs.reserve(defs.len());
     for component in Components::new(&graph).iter() {
         for &id in component {
             let (name, body, place) = defs[id.0 as usize];
-            let shape = match body {
+            let mut offsets = Vec::new();
+            let shape = match body.map(|body| (body, module.context.ty(body))) {
                 _ if component.len() > 1 || graph.preds(id).contains(&id) => {
                     Shape { recursive: true, unknown: true, ..Shape::default() }
                 }
-                Some(body) => module.shape(body),
+                Some((_, Type::Struct { packed, fields })) => {
+                    offsets.reserve_exact(fields.len());
+                    module.struct_shape(packed, fields, |offset| offsets.push(offset))
+                }
+                Some((body, _)) => module.shape(body),
                 None => Shape::default(),
             };
-            module.shapes.insert(name, Shape { complete_at: shape.complete_at.max(Some(place)), ..shape });
+            let shape = Shape { complete_at: shape.complete_at.max(Some(place)), ..shape };
+            let offsets = if shape.size.is_some() { offsets.into() } else { Box::default() };
+            module.structs.insert(name, NamedStruct { shape, body, offsets });
         }
     }
 }

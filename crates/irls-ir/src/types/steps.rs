@@ -18,7 +18,7 @@ pub struct Step<'a> {
 impl<'a> Scope<'a> {
     /// One for each index; `None` where a type has no layout, or the index does not fit it.
     ///
-    /// A struct is laid out again each time, so one of more than `most_fields` gives `None` too.
+    /// A struct with no name is laid out again each time, so any of more than `most_fields` gives `None` too.
     pub fn steps(self, inst: &Inst, most_fields: usize) -> impl Iterator<Item = Option<Step<'a>>> + use<'a> {
         let (module, mut ty) = (self.module, inst.subject);
         self.pool[inst.operands].iter().enumerate().skip(1).map(move |(position, index)| {
@@ -28,7 +28,7 @@ impl<'a> Scope<'a> {
                 _ => {
                     let (_, fields) = module.struct_fields(ty).filter(|(_, fields)| fields.len() <= most_fields)?;
                     let number = usize::try_from(self.pool.splat_int(index)?).ok()?;
-                    let (reached, bytes) = (*fields.get(number)?, module.field_offsets(ty)?[number]);
+                    let (reached, bytes) = (*fields.get(number)?, module.field_offset(ty, number)?);
                     Step { index, within: Some(ty), reached, bytes, scalable: module.shape(reached).scalable }
                 }
             };

@@ -100,7 +100,10 @@ impl Constant {
 pub fn constant<'a>(text: impl Into<Spelling<'a>>) -> Option<Constant> {
     let text = text.into();
     static INDEX: NameIndex<COUNT, 4096> = NameIndex::new(&FLATTENED.0);
-    INDEX.position(text).map(|position| FLATTENED.1[position]).or_else(|| Some(renamed(str::from_utf8(text.bytes).ok()?)?.0))
+    INDEX
+        .position(text)
+        .map(|position| FLATTENED.1[position])
+        .or_else(|| Some(renamed(str::from_utf8(text.bytes).ok()?)?.0))
 }
 
 /// If `text` is a name that LLVM has since changed, its constant and the releases that read that name.

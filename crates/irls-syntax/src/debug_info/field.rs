@@ -22,7 +22,7 @@ macro_rules! fields {
             pub const ALL: &[Field] = &[$(Field::$field,)*];
         }
 
-        const NAMES: &[&str] = &[$($name,)*];
+        pub(crate) const NAMES: &[&str] = &[$($name,)*];
     };
 }
 

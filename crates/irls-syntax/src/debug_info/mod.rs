@@ -30,5 +30,6 @@ mod node;
 mod tests;
 
 pub use constants::{Constant, Family, constant, renamed};
+pub(crate) use field::NAMES as FIELD_NAMES;
 pub use field::{Field, FieldSpec, FieldType};
 pub use node::NodeKind;

@@ -18,7 +18,7 @@ pub(super) fn with_arguments(p: &mut Parser<'_>, arguments: impl FnOnce(&mut Par
 }
 
 /// The same, if the current token is `keyword`.
-#[inline]
+#[inline(always)]
 pub(super) fn optional(p: &mut Parser<'_>, keyword: Kind, arguments: impl FnOnce(&mut Parser<'_>) -> Parsed) -> Parsed {
     if p.at(keyword) { with_arguments(p, arguments) } else { Ok(()) }
 }
@@ -42,6 +42,7 @@ pub(super) fn alignment(p: &mut Parser<'_>) -> Parsed {
     optional(p, Kind::Align, |p| p.unsigned(u64::MAX))
 }
 
+#[inline]
 pub(super) fn address_space(p: &mut Parser<'_>) -> Parsed {
     optional(p, Kind::AddrSpace, |p| {
         parenthesized(p, |p| {

@@ -11,6 +11,7 @@ use crate::{
     quote,
 };
 
+#[inline]
 pub(super) fn typed_value(p: &mut Parser<'_>) -> Parsed {
     ty(p)?;
     value(p)

@@ -173,7 +173,7 @@ impl Kind {
     }
 }
 
-pub(crate) use lookup::known_word;
+pub(crate) use lookup::{known_short_word, known_word};
 
 /// A keyword in backquotes, or a description of another token.
 impl fmt::Display for Kind {

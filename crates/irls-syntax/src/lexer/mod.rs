@@ -123,7 +123,7 @@ impl<'a> Lexer<'a> {
     pub fn at_equals(&self) -> bool {
         match self.text.get(self.at..).and_then(<[u8]>::first_chunk) {
             Some([b' ', b'=']) => true,
-            Some([b',' | b')', _]) => false,
+            Some([b',' | b')', _] | [b' ', b']' | b'a'..=b'z']) => false,
             _ => self.at_far_equals(),
         }
     }

@@ -50,7 +50,7 @@ pub(super) fn check(cx: Cx<'_>, function: Function<'_>, id: InstId, inst: &Inst,
         differs(call.ret_span, caller.params_span, "have a variadic type exactly when its caller has");
     } else if call.ret != caller.ret {
         differs(call.ret_span, caller.ret_span, &format!("return {}, as its caller does", cx.ty(caller.ret)));
-    } else if cx.pool.convention(inst.attrs) != function.header.pool().convention(function.header.attrs) {
+    } else if cx.pool.convention(inst.attrs) != function.header.convention {
         differs(marker.span, function.header.name_span, "have its caller's calling convention");
     } else if cx.passes(|| is_returned(cx, function, id, marker)) {
         match convention(cx, inst.attrs) {

@@ -85,7 +85,8 @@ pub(super) enum Mention {
     Argument,
 }
 
-struct Walk<'a, 's> {
+/// Is shown a function's instructions in order.
+pub(in crate::rules) struct Walk<'a, 's> {
     cx: Cx<'a>,
     function: Function<'a>,
     summary: &'s mut Summary,
@@ -93,32 +94,42 @@ struct Walk<'a, 's> {
     /// The index of the function's subprogram, if its `!dbg` is one.
     subprogram: Option<usize>,
     previous_location: Md,
+    /// The last record, if nothing has followed it yet.
+    open_record: Option<Span>,
     /// The variable last given for each argument's number, and where.
     arguments: FxHashMap<u64, (Node<'a>, Span)>,
 }
 
-pub(in crate::rules) fn function<'a>(cx: Cx<'a>, function: Function<'a>, summary: &mut Summary) {
-    let attached = debug_attachment(function.header);
-    let subprogram = attached.and_then(|attachment| function.header.scope.node(attachment.node)?.index());
-    let (has_subprogram, arguments) = (attached.is_some(), FxHashMap::default());
-    let mut walk = Walk { cx, function, summary, has_subprogram, subprogram, previous_location: Md::Null, arguments };
-    let mut open_record = None;
-    for inst in function.body.insts.values().filter(|inst| !inst.broken) {
-        if walk.record(inst) {
-            open_record = Some(inst.op_span);
-            continue;
-        }
-        if let Some(record) = open_record.take().filter(|_| inst.op == Opcode::Phi) {
-            walk.summary.note(RECORD, fail(cx.scope.place(record), "a debug record cannot stand before a phi"));
-        }
-        cx.pool[inst.attachments].iter().for_each(|attachment| walk.attachment(inst, attachment));
-        if inst.call.is_some() {
-            walk.call(inst);
+impl<'a, 's> Walk<'a, 's> {
+    pub fn new(cx: Cx<'a>, function: Function<'a>, summary: &'s mut Summary) -> Walk<'a, 's> {
+        let attached = debug_attachment(function.header);
+        let subprogram = attached.and_then(|attachment| function.header.scope.node(attachment.node)?.index());
+        let (has_subprogram, previous_location, arguments) = (attached.is_some(), Md::Null, FxHashMap::default());
+        Walk { cx, function, summary, has_subprogram, subprogram, previous_location, open_record: None, arguments }
+    }
+
+    #[inline(always)]
+    pub fn inst(&mut self, inst: &'a Inst) {
+        if inst.may_have_metadata() || self.open_record.is_some() {
+            self.inst_with_metadata(inst);
         }
     }
-}
 
-impl<'a> Walk<'a, '_> {
+    fn inst_with_metadata(&mut self, inst: &'a Inst) {
+        let cx = self.cx;
+        if self.record(inst) {
+            self.open_record = Some(inst.op_span);
+            return;
+        }
+        if let Some(record) = self.open_record.take().filter(|_| inst.op == Opcode::Phi) {
+            self.summary.note(RECORD, fail(cx.scope.place(record), "a debug record cannot stand before a phi"));
+        }
+        cx.pool[inst.attachments].iter().for_each(|attachment| self.attachment(inst, attachment));
+        if inst.call.is_some() {
+            self.call(inst);
+        }
+    }
+
     fn callee_name(&self, inst: &Inst) -> &'a [u8] {
         let name = self.cx.pool.callee(inst).and_then(|callee| callee.value.global());
         name.map_or(&[], |name| self.cx.types.name_bytes(name))

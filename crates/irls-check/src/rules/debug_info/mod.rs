@@ -13,7 +13,7 @@ mod owners;
 
 use std::sync::OnceLock;
 
-pub(super) use body::function;
+pub(super) use body::Walk;
 use irls_ir::{Md, Node, Place};
 use irls_syntax::debug_info::{Field, NodeKind, flags::DISPFlagDefinition};
 pub(super) use outcome::{has_current_version, module};

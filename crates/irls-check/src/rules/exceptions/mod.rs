@@ -43,12 +43,11 @@ pub(super) fn personality_on_declaration(cx: Cx<'_>, attr: &Attr) {
 pub(super) fn function(cx: Cx<'_>, function: Function<'_>) {
     use Opcode::*;
     let body = function.body;
-    let takes_part =
-        |op| matches!(op, Invoke | Resume | LandingPad | CatchSwitch | CatchPad | CleanupPad | CatchRet | CleanupRet);
-    let insts: Vec<_> = body.insts.iter().filter(|(_, inst)| takes_part(inst.op)).collect();
-    if insts.is_empty() || body.broken || !body.redefined.is_empty() {
+    const PARTS: [Opcode; 8] = [Invoke, Resume, LandingPad, CatchSwitch, CatchPad, CleanupPad, CatchRet, CleanupRet];
+    if !PARTS.iter().any(|&op| body.has(op)) || body.broken || !body.redefined.is_empty() {
         return;
     }
+    let insts: Vec<_> = body.insts.iter().filter(|(_, inst)| PARTS.contains(&inst.op)).collect();
     let needs_personality = insts.iter().find(|(_, inst)| inst.op == Resume || inst.op.is_pad());
     if let Some((_, inst)) = needs_personality.filter(|_| function.header.personality().is_none()) {
         cx.report(PERSONALITY, inst.op_span, format!("a function with {} needs a `personality`", inst.op))

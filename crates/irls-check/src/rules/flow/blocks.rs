@@ -60,9 +60,10 @@ pub(super) fn check(cx: Cx<'_>, function: Function<'_>) {
         let name = || quote(&body.spell(Value::Block(block)));
         match body.lines(block).next_back() {
             Some((_, last)) if last.op.is_terminator() => {
-                into_entry.extend(
-                    cx.pool.targets(last).filter(|target| target.value == Value::Block(BlockId::ENTRY) && !last.broken),
-                );
+                let is_entry = |operand: &&Operand| operand.value.block() == Some(BlockId::ENTRY);
+                if cx.pool[last.operands].iter().any(|operand| is_entry(&operand)) && !last.broken {
+                    into_entry.extend(cx.pool.targets(last).filter(is_entry));
+                }
             }
             // A broken line may be the terminator, and a function that is cut short lacks more than that.
             Some((_, last)) if last.broken => {}

@@ -1,6 +1,6 @@
 //! A value's definition dominates its uses.
 
-use irls_ir::{BlockId, Function, InstId, Point, Value};
+use irls_ir::{BlockId, Function, Inst, InstId, Operand, Point, Value};
 use irls_syntax::{Opcode, Span, quote};
 use rustc_hash::FxHashMap;
 
@@ -42,43 +42,68 @@ codes! {
     USE_NOT_DOMINATED: Error "use-not-dominated";
 }
 
-/// Each value is reported once, at its first bad use. The phis in `misplaced` have been reported, and are passed over.
-pub(super) fn check(cx: Cx<'_>, function: Function<'_>, misplaced: &[InstId]) {
-    let body = function.body;
-    let mut faults = Vec::<(InstId, Point, Vec<Span>)>::new();
-    let mut positions = FxHashMap::default();
-    let entry_end = body.blocks.keys().next().and_then(|entry| body.lines(entry).next_back()).map(|(id, _)| id);
-    let (mut block, mut block_start) = (BlockId::ENTRY, InstId::from_u32(0));
-    for (user, inst) in body.insts.iter() {
-        if inst.block != block {
-            (block, block_start) = (inst.block, user);
+/// Is shown a function's instructions in order. Each value is reported once, at its first bad use.
+pub(in crate::rules) struct Walk<'a> {
+    cx: Cx<'a>,
+    function: Function<'a>,
+    /// Phis that have been reported, and are passed over.
+    misplaced: Vec<InstId>,
+    /// The entry's terminator, and the first instruction of the block in hand.
+    entry_end: InstId,
+    block_start: InstId,
+    block: BlockId,
+    faults: Vec<(InstId, Point, Vec<Span>)>,
+    positions: FxHashMap<InstId, usize>,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(cx: Cx<'a>, function: Function<'a>, misplaced: Vec<InstId>) -> Walk<'a> {
+        let (body, block_start) = (function.body, InstId::from_u32(0));
+        let last = body.blocks.keys().next().and_then(|entry| body.lines(entry).next_back());
+        let (entry_end, faults, positions) = (last.map_or(block_start, |(id, _)| id), Vec::new(), FxHashMap::default());
+        Walk { cx, function, misplaced, entry_end, block_start, block: BlockId::ENTRY, faults, positions }
+    }
+
+    #[inline(always)]
+    pub fn inst(&mut self, user: InstId, inst: &Inst, operands: &[Operand]) {
+        if inst.block != self.block {
+            (self.block, self.block_start) = (inst.block, user);
         }
-        for (index, operand) in cx.pool[inst.operands].iter().enumerate() {
+        for (index, operand) in operands.iter().enumerate() {
             let Value::Inst(def) = operand.value else { continue };
             // Most uses are of something earlier in their own block, or in the entry.
-            if (def < user) & (inst.op != Opcode::Phi) & ((def >= block_start) | (Some(def) < entry_end)) {
-                continue;
-            }
-            let Some(point) = function.point_of_use(user, index) else { continue };
-            if function.is_available(operand.value, point) || inst.broken || body.is_ambiguous(operand.value) {
-                continue;
-            }
-            let is_stale =
-                matches!(point, Point::Edge(from, to) if function.cfg().preds(to).binary_search(&from).is_err());
-            let has_moved = [user, def].iter().any(|phi| misplaced.binary_search(phi).is_ok());
-            if !is_stale && !has_moved && body.insts[def].ty == operand.ty {
-                let position = *positions.entry(def).or_insert(faults.len());
-                match faults.get_mut(position) {
-                    Some((_, _, spans)) => spans.push(operand.span),
-                    None => faults.push((def, point, vec![operand.span])),
-                }
+            if !((def < user) & (inst.op != Opcode::Phi) & ((def >= self.block_start) | (def < self.entry_end)))
+                && let Some(point) = self.function.point_of_use(user, index)
+                && !self.function.is_available(operand.value, point)
+            {
+                self.unavailable(user, def, operand, point);
             }
         }
     }
-    // Finding a path takes time in step with the function, so in a large one only the first few faults get theirs.
-    let paths = (1 << 20) / body.blocks.len().max(1) + 1;
-    for (index, (def, point, spans)) in faults.into_iter().enumerate() {
-        report(cx, function, def, point, &spans, index < paths);
+
+    #[cold]
+    fn unavailable(&mut self, user: InstId, def: InstId, operand: &Operand, point: Point) {
+        let body = self.function.body;
+        let is_unclear =
+            body.insts[user].broken || body.is_ambiguous(operand.value) || body.insts[def].ty != operand.ty;
+        let is_stale =
+            || matches!(point, Point::Edge(from, to) if self.function.cfg().preds(to).binary_search(&from).is_err());
+        let has_moved = [user, def].iter().any(|phi| self.misplaced.binary_search(phi).is_ok());
+        if !is_unclear && !has_moved && !is_stale() {
+            let position = *self.positions.entry(def).or_insert(self.faults.len());
+            match self.faults.get_mut(position) {
+                Some((_, _, spans)) => spans.push(operand.span),
+                None => self.faults.push((def, point, vec![operand.span])),
+            }
+        }
+    }
+
+    pub fn finish(self) {
+        // Finding a path takes time in step with the function, so in a large one only the first few faults get theirs.
+        let paths = (1 << 20) / self.function.body.blocks.len().max(1) + 1;
+        for (index, (def, point, spans)) in self.faults.into_iter().enumerate() {
+            report(self.cx, self.function, def, point, &spans, index < paths);
+        }
     }
 }
 

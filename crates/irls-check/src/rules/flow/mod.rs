@@ -12,8 +12,8 @@ use crate::{Code, context::Cx};
 
 pub(super) static CODES: &[&[&Code]] = &[blocks::CODES, phi::CODES, dominance::CODES];
 
-pub(super) fn function(cx: Cx<'_>, function: Function<'_>) {
+/// Returns the check of dominance, which is to be shown each instruction.
+pub(super) fn function<'a>(cx: Cx<'a>, function: Function<'a>) -> dominance::Walk<'a> {
     blocks::check(cx, function);
-    let misplaced = phi::check(cx, function);
-    dominance::check(cx, function, &misplaced);
+    dominance::Walk::new(cx, function, phi::check(cx, function))
 }

@@ -117,7 +117,10 @@ struct Tally {
 /// Returns the phis that are not at the top of their blocks, in order.
 pub(super) fn check(cx: Cx<'_>, function: Function<'_>) -> Vec<InstId> {
     let (body, mut misplaced) = (function.body, Vec::new());
-    let mut tallies = SecondaryMap::new();
+    if !body.has(Opcode::Phi) {
+        return misplaced;
+    }
+    let mut tallies = SecondaryMap::with_capacity(body.blocks.len());
     for block in body.blocks.keys() {
         let (mut obstacle, mut reported) = (None, false);
         for (id, inst) in body.lines(block).filter(|(_, inst)| !inst.broken) {

@@ -48,7 +48,7 @@ struct Mention {
 }
 
 pub(super) fn pool(cx: Cx<'_>, labels: &mut Labels) {
-    for operand in &cx.pool.operands {
+    for operand in cx.pool.notable_operands() {
         let Value::Composite(composite, parts) = operand.value else { continue };
         match (composite, &cx.pool[parts]) {
             (Composite::BlockAddress, [function, label]) => labels.mentions.extend(block(cx, operand, function, label)),

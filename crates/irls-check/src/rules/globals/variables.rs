@@ -117,7 +117,8 @@ pub(super) fn special_uses(cx: Cx<'_>) {
     if special.is_empty() || cx.checker.accepts(Releases::until(15)) {
         return;
     }
-    for operand in cx.pool.operands.iter().filter(|it| it.value.global().is_some_and(|name| special.contains(&name))) {
+    for operand in cx.pool.notable_operands().filter(|it| it.value.global().is_some_and(|name| special.contains(&name)))
+    {
         if !super::is_in_metadata(cx.pool, operand.span) {
             cx.report(
                 SPECIAL_GLOBAL,

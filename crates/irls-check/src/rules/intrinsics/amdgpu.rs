@@ -36,7 +36,7 @@ pub(super) const COOPERATIVE_ATOMIC: &[Rule] = &[
 
 fn is_called_from(call: &Call<'_>, conventions: &[Kind]) -> bool {
     let header = call.function.header;
-    conventions.iter().any(|kind| kind.convention_number() == Some(header.pool().convention(header.attrs)))
+    conventions.iter().any(|kind| kind.convention_number() == Some(header.convention))
 }
 
 fn is_dead_end(call: &Call<'_>, (id, inst): (InstId, &Inst)) -> bool {
@@ -77,7 +77,7 @@ pub(super) fn kill(call: &Call<'_>) -> Option<()> {
 pub(super) fn whole_wave(call: &Call<'_>) -> Option<()> {
     let callee = call.global(call.args.first()?.value)?;
     let (pool, params) = (callee.pool(), callee.params());
-    if Some(pool.convention(callee.attrs)) != Kind::AmdgpuGfxWholeWave.convention_number() {
+    if Some(callee.convention) != Kind::AmdgpuGfxWholeWave.convention_number() {
         return call.bad_value(0, "be an `amdgpu_gfx_whole_wave` function");
     }
     if callee.signature?.ellipsis || params.len() != call.args.len() || params[0].ty.differs(Ty::I1) {

@@ -36,7 +36,7 @@ pub(super) fn items(cx: Cx<'_>, items: &Items) {
 pub(super) fn pool(cx: Cx<'_>, function: Option<Function<'_>>, escapes: &mut Escapes) {
     let (mut has_tokens, mut has_runtime_calls) = (false, false);
     let mut strays: Vec<&Operand> = Vec::new();
-    for operand in &cx.pool.operands {
+    for operand in cx.pool.notable_operands() {
         let Some(name) = operand.value.global().and_then(|name| cx.types.name_bytes(name).strip_prefix(b"llvm."))
         else {
             continue;

@@ -85,7 +85,7 @@ pub(super) fn declaration(cx: Cx<'_>, global: In<'_, Global>) -> Option<()> {
 
 fn same_convention(cx: Cx<'_>, global: In<'_, Global>) -> Option<()> {
     let first = callee::first_deoptimize(cx)?;
-    if first.pool().convention(first.attrs) != cx.pool.convention(global.attrs) {
+    if first.convention != global.convention {
         let message = "every declaration of `llvm.experimental.deoptimize` must have the same calling convention";
         cx.report(INTRINSIC_MISUSE, global.name_span, message).related(first.place(first.name_span), "the first one");
     }

@@ -66,14 +66,16 @@ enum Extent {
     Bytes(i128),
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn inst(lint: &Lint<'_>, inst: &Inst) {
-    match (inst.op, &lint.cx.pool[inst.operands]) {
-        (Opcode::Load, [from]) => check(lint, inst, from, Extent::Of(inst.subject), false),
-        (Opcode::Store, [value, to]) | (Opcode::AtomicRmw | Opcode::CmpXchg, [to, value, ..]) => {
-            check(lint, inst, to, Extent::Of(value.ty), true);
-        }
-        _ => {}
+    let (address, ty) = match (inst.op, &lint.cx.pool[inst.operands]) {
+        (Opcode::Load, [from]) => (from, inst.subject),
+        (Opcode::Store, [value, to]) | (Opcode::AtomicRmw | Opcode::CmpXchg, [to, value, ..]) => (to, value.ty),
+        _ => return,
+    };
+    // Unoptimised code mostly accesses a whole slot.
+    if !lint.slot(address.value).is_some_and(|slot| slot.subject == ty) {
+        check(lint, inst, address, Extent::Of(ty), inst.op != Opcode::Load);
     }
 }
 

@@ -32,7 +32,12 @@ impl<'a> Lint<'a> {
     /// What `address` is derived from.
     #[inline]
     pub(super) fn base(&self, address: Value) -> Value {
-        self.steps(address).last().map_or(address, |(_, from)| from)
+        let mut base = address;
+        for _ in 0..MOST_STEPS {
+            let Some((_, from)) = self.step(base) else { break };
+            base = from;
+        }
+        base
     }
 
     /// The `alloca` that `value` is.

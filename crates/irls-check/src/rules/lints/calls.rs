@@ -90,7 +90,7 @@ pub(super) fn inst(lint: &Lint<'_>, inst: &Inst) {
         if function.value_ty.differs(call.signature.ty) {
             mismatch(lint, inst, &call.signature, function);
         }
-        if function.pool().convention(function.attrs) != cx.pool.convention(inst.attrs) {
+        if function.convention != cx.pool.convention(inst.attrs) {
             convention(lint, inst, function);
         }
     }

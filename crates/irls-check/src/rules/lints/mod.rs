@@ -34,7 +34,7 @@ struct Lint<'a> {
 /// Runs after the rules for errors.
 pub(super) fn function(cx: Cx<'_>, function: Function<'_>) {
     let lint = &Lint { cx, function, errors: cx.error_offsets(), live: OnceCell::new() };
-    let (mut has_slots, mut late_slots) = (false, Vec::new());
+    let (mut writes, mut late_slots) = (stack::Writes::new(function.body), Vec::new());
     for (id, inst) in function.body.insts.iter().filter(|(_, inst)| !inst.broken) {
         use Opcode::*;
         match inst.op {
@@ -42,12 +42,10 @@ pub(super) fn function(cx: Cx<'_>, function: Function<'_>) {
             Call | Invoke => calls::inst(lint, inst),
             UDiv | SDiv | URem | SRem | Shl | LShr | AShr => arithmetic::inst(lint, inst),
             Ret => stack::returned(lint, inst),
-            Alloca => {
-                has_slots = true;
-                late_slots.extend((inst.block != BlockId::ENTRY).then_some(id));
-            }
+            Alloca if inst.block != BlockId::ENTRY => late_slots.push(id),
             _ => {}
         }
+        writes.iter_mut().for_each(|writes| writes.note(lint, inst));
     }
     if !function.body.broken {
         blocks::after_terminator(lint);
@@ -56,9 +54,9 @@ pub(super) fn function(cx: Cx<'_>, function: Function<'_>) {
     if !lint.errors.is_empty() || function.body.broken {
         return;
     }
-    if has_slots {
+    if let Some(writes) = writes {
         stack::in_loops(lint, &late_slots);
-        stack::never_written(lint);
+        stack::never_written(lint, writes);
     }
     blocks::hints(lint);
     unused::values(lint);

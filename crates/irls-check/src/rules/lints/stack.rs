@@ -3,7 +3,7 @@
 use cranelift_entity::EntitySet;
 use irls_edit::draft::{At, Val};
 use irls_graph::Components;
-use irls_ir::{BlockId, Inst, InstId, Ty, Type, Value};
+use irls_ir::{BlockId, Body, Inst, InstId, Ty, Type, Value};
 use irls_syntax::{Kind, Opcode, quote};
 use rustc_hash::FxHashSet;
 
@@ -109,25 +109,41 @@ pub(super) fn in_loops(lint: &Lint<'_>, slots: &[InstId]) {
     }
 }
 
-pub(super) fn never_written(lint: &Lint<'_>) {
-    let (cx, body) = (lint.cx, lint.function.body);
-    // Any use of an address may write to it, but for loading from it, deriving another, and marking its lifetime.
-    let (mut written, mut unwritten_slots) = (EntitySet::<InstId>::with_capacity(body.insts.len()), 0isize);
-    for inst in body.insts.values() {
+/// The addresses that something may write to.
+pub(super) struct Writes {
+    written: EntitySet<InstId>,
+    unwritten_slots: isize,
+}
+
+impl Writes {
+    /// `None` if the function has no slots.
+    pub fn new(body: &Body) -> Option<Writes> {
+        let none = || Writes { written: EntitySet::with_capacity(body.insts.len()), unwritten_slots: 0 };
+        body.has(Opcode::Alloca).then(none)
+    }
+
+    /// Any use of an address may write to it, but for loading from it, deriving another, and marking its lifetime.
+    #[inline(always)]
+    pub fn note(&mut self, lint: &Lint<'_>, inst: &Inst) {
+        let cx = &lint.cx;
         match inst.op {
-            Opcode::Alloca => unwritten_slots += 1,
-            Opcode::Load | Opcode::GetElementPtr | Opcode::BitCast => continue,
-            Opcode::Call if inst.ty == Ty::VOID && callee::name(cx, inst).starts_with(b"llvm.lifetime.") => continue,
+            Opcode::Alloca => self.unwritten_slots += 1,
+            Opcode::Load | Opcode::GetElementPtr | Opcode::BitCast | Opcode::Br => return,
+            Opcode::Call if inst.ty == Ty::VOID && callee::name(*cx, inst).starts_with(b"llvm.lifetime.") => return,
             _ => {}
         }
         for operand in cx.pool[inst.operands].iter().filter(|operand| operand.ty.is_ptr() || operand.ty.is_vector()) {
             let mut address = operand.value;
-            while address.inst().is_some_and(|id| written.insert(id)) {
-                unwritten_slots -= isize::from(lint.slot(address).is_some());
+            while address.inst().is_some_and(|id| self.written.insert(id)) {
+                self.unwritten_slots -= isize::from(lint.slot(address).is_some());
                 address = lint.step(address).map_or(Value::Unknown, |(_, from)| from);
             }
         }
     }
+}
+
+pub(super) fn never_written(lint: &Lint<'_>, Writes { mut written, unwritten_slots }: Writes) {
+    let (cx, body) = (lint.cx, lint.function.body);
     if unwritten_slots == 0 {
         return;
     }

@@ -13,7 +13,7 @@ use super::{
 use crate::{context::Cx, rules::calls::callee::strip_casts};
 
 pub(in crate::rules) fn items(cx: Cx<'_>, items: &Items) {
-    super::placement(cx, Some(items), None);
+    super::placement(cx, Some(items));
     items.globals.iter().filter(|global| !global.broken).for_each(|global| check(cx, global));
 }
 

@@ -14,7 +14,7 @@ mod tbaa;
 pub(super) use attachments::{INVALID_ATTACHMENT, inst, scope_list};
 pub(super) use globals::items;
 pub(super) use named::module;
-pub(super) use spelling::{node, placement};
+pub(super) use spelling::{node, operands, placement};
 
 use crate::Code;
 

@@ -1,6 +1,6 @@
 //! What LLVM's parser demands of each node, whether or not anything uses it.
 
-use irls_ir::{Function, Items, Md, Node, Ty, Value};
+use irls_ir::{Inst, Items, Md, Node, Ty, Value};
 use irls_syntax::{
     Opcode, Releases, Span,
     debug_info::{Constant, Family, Field, FieldType, NodeKind, constant, renamed},
@@ -100,39 +100,39 @@ pub(in crate::rules) fn node(cx: Cx<'_>, node: Node<'_>) {
     }
 }
 
-/// `!DIArgList` may stand only where a value could.
-pub(in crate::rules) fn placement(cx: Cx<'_>, items: Option<&Items>, function: Option<Function<'_>>) {
-    let as_list = |md| {
-        if let Md::Node(id) = md {
-            Some(cx.scope.with(&cx.pool[id])).filter(|node| node.kind == NodeKind::ArgList)
-        } else {
-            None
-        }
-    };
-    let forbid = |md| {
-        if let Some(list) = as_list(md) {
-            cx.report(
-                INVALID_NODE_KIND,
-                list.head_span(),
-                "a node must stand here, and `!DIArgList` is a list of values",
-            );
-        }
-    };
-    cx.pool.attachments.iter().for_each(|attachment| forbid(attachment.node));
-    for list in items.iter().flat_map(|items| &items.metadata).filter_map(|def| as_list(Md::Node(def.node))) {
+/// `!DIArgList` may stand only where a value could: not in an attachment, and not as a numbered node.
+pub(in crate::rules) fn placement(cx: Cx<'_>, items: Option<&Items>) {
+    cx.pool.attachments.iter().for_each(|attachment| forbid_list(cx, attachment.node));
+    for list in items.iter().flat_map(|items| &items.metadata).filter_map(|def| as_list(cx, Md::Node(def.node))) {
         require(cx, list.head_span(), "`!DIArgList` as a numbered node", Releases::until(17));
     }
-    for inst in function.iter().flat_map(|function| function.body.insts.values()) {
-        if !inst.is_record() && inst.call.is_none() {
-            continue;
+}
+
+/// The operands of a call or a debug record that are metadata.
+#[inline]
+pub(in crate::rules) fn operands(cx: Cx<'_>, inst: &Inst) {
+    if !inst.is_record() && inst.call.is_none() {
+        return;
+    }
+    for (position, operand) in cx.pool[inst.operands].iter().enumerate() {
+        let Value::Metadata(md) = operand.value else { continue };
+        wrapped_value(cx, md);
+        if inst.is_record() && (inst.op == Opcode::DbgLabel || !matches!(position, 0 | 4)) {
+            forbid_list(cx, md);
         }
-        for (position, operand) in cx.pool[inst.operands].iter().enumerate() {
-            let Value::Metadata(md) = operand.value else { continue };
-            wrapped_value(cx, md);
-            if inst.is_record() && (inst.op == Opcode::DbgLabel || !matches!(position, 0 | 4)) {
-                forbid(md);
-            }
-        }
+    }
+}
+
+#[inline]
+fn as_list(cx: Cx<'_>, md: Md) -> Option<Node<'_>> {
+    let Md::Node(id) = md else { return None };
+    Some(cx.scope.with(&cx.pool[id])).filter(|node| node.kind == NodeKind::ArgList)
+}
+
+#[inline]
+fn forbid_list(cx: Cx<'_>, md: Md) {
+    if let Some(list) = as_list(cx, md) {
+        cx.report(INVALID_NODE_KIND, list.head_span(), "a node must stand here, and `!DIArgList` is a list of values");
     }
 }
 

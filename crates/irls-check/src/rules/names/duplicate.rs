@@ -39,9 +39,12 @@ pub(super) fn items(cx: Cx<'_>, items: &Items) {
     }
     items.types.iter().for_each(|def| check(Entity::Type(def.name), def.name_span, def.span));
     items.comdats.iter().for_each(|def| check(Entity::Comdat(def.name), def.name_span, def.span));
-    items.metadata.iter().for_each(|def| {
-        check(Entity::Metadata(def.number), def.name_span, def.name_span.cover(cx.pool[def.node].span))
-    });
+    for def in &items.metadata {
+        let node = cx.scope.with(&cx.pool[def.node]);
+        if cx.module.node(def.number).is_some_and(|first| !first.is(node)) {
+            check(Entity::Metadata(def.number), def.name_span, def.name_span.cover(node.span));
+        }
+    }
 }
 
 /// A definition's parameters are bound with its body.

@@ -75,7 +75,7 @@ pub(super) fn locals(cx: Cx<'_>, function: Function<'_>) {
     let broken = body.broken.then(|| body.insts.values().filter(|inst| inst.broken)).into_iter().flatten();
     let first_word = |text: &str| text.bytes().take_while(|&byte| is_name_byte(byte)).count();
     let meant: FxHashSet<&str> = broken.map(|inst| &cx.pool[inst.span]).map(|text| &text[..first_word(text)]).collect();
-    let undefined = (cx.pool.operands.iter())
+    let undefined = (cx.pool.notable_operands())
         .filter(|operand| matches!(operand.value, Value::Undefined) && !meant.contains(&cx.pool[operand.span][1..]));
     let missing =
         undefined.map(|operand| ((Name::of(&cx.pool[operand.span]), operand.ty == Ty::LABEL), operand.span)).collect();

@@ -14,7 +14,7 @@ mod operations;
 pub(super) use constants::{surely_differ, switch_cases};
 pub(super) use definitions::{fault, first_class, items, sized};
 pub(super) use floats::double;
-use irls_ir::{Function, Inst, Ty};
+use irls_ir::{Function, Inst, Operand, Ty};
 use irls_syntax::{Class, Opcode, Span};
 pub(super) use operations::holds_floats;
 
@@ -37,6 +37,21 @@ pub(super) static CODES: &[&[&Code]] = &[
 pub(super) fn pool(cx: Cx<'_>, function: Option<Function<'_>>) {
     operands::check(cx, function);
     cx.pool.exprs.iter().for_each(|expr| inst(cx, None, expr));
+}
+
+/// Tells at a glance that [`inst`] would find nothing in most of the commonest instructions.
+#[inline(always)]
+pub(super) fn is_plainly_right(inst: &Inst, operands: &[Operand]) -> bool {
+    let is_simple = |ty: Ty| ty.is_int() | ty.is_ptr();
+    match (inst.op, operands) {
+        (Opcode::Load, [from]) => from.ty.is_ptr() & is_simple(inst.subject),
+        (Opcode::Store, [value, to]) => to.ty.is_ptr() & is_simple(value.ty),
+        (Opcode::ICmp, [first, _]) => is_simple(first.ty),
+        (Opcode::Br, [to]) => to.ty == Ty::LABEL,
+        (Opcode::Br, [condition, yes, no]) => (condition.ty == Ty::I1) & (yes.ty == Ty::LABEL) & (no.ty == Ty::LABEL),
+        (op, [first, _]) => op.is(Class::INT_BINARY) & first.ty.is_int(),
+        _ => inst.is_record(),
+    }
 }
 
 /// An instruction of `function`, or without one a constant expression.
@@ -73,7 +88,7 @@ fn unfit<'a>(cx: Cx<'a>, inst: &Inst, role: &str, wanted: &str, found: Ty, at: S
 
 /// The same for an operand, unless it `fits`. Returns whether it does.
 #[inline]
-fn require(cx: Cx<'_>, inst: &Inst, role: &str, operand: &irls_ir::Operand, fits: bool, wanted: &str) -> bool {
+fn require(cx: Cx<'_>, inst: &Inst, role: &str, operand: &Operand, fits: bool, wanted: &str) -> bool {
     if !fits {
         unfit(cx, inst, role, wanted, operand.ty, operand.ty_or_value_span());
     }

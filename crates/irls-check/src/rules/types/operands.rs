@@ -31,7 +31,7 @@ codes! {
 
 pub(super) fn check(cx: Cx<'_>, function: Option<Function<'_>>) {
     definitions::aliases(cx);
-    for operand in &cx.pool.operands {
+    for operand in cx.pool.notable_operands() {
         match (operand.value, function) {
             (Value::Arg(_) | Value::Inst(_) | Value::Block(_), Some(function)) => {
                 if function.body.ty(operand.value).differs(operand.ty) {
