@@ -92,7 +92,7 @@ fn marks(block: &[u8; 19], in_function: bool) -> u32 {
     let (byte, next, fourth) = (from(0), from(1), from(3));
     let is = |bytes: u8x16, wanted: u8| bytes.simd_eq(u8x16::splat(wanted));
     let is_define = is(byte, b'd') & is(next, b'e') & is(fourth, b'i');
-    let mut marks = is(byte, b'"') | (is(byte, b'/') & is(next, b'*')) | is_define;
+    let mut marks = is(byte, b'"') | is(byte, b'/') | is_define;
     if in_function {
         // Most lines start with a blank or, for a label, with a digit.
         let stays = next.simd_le(u8x16::splat(b' ')) | (next - u8x16::splat(b'0')).simd_le(u8x16::splat(9));

@@ -12,12 +12,17 @@ use crate::{Arg, Binding, Block, Body, FaultKind, Module, Ty};
 pub fn lower_body(root: impl Cursor, text: &Text, has_errors: bool, module: &Module, chunk: u32) -> Body {
     let mut lowerer = Lowerer::new(text, &module.context, &module.environment, has_errors);
     lowerer.module = Some(module);
-    // Sizes that fit most code, so that few arrays grow.
-    let lines = text.len() / 40;
+    // Sizes that fit most code, so that few arrays grow. With few different sizes, the allocator hands out the memory that the
+    // last body had, which is still in the cache.
+    let lines = (text.len() / 40).max(64);
+    let lines = if lines < 1 << 12 { lines.next_power_of_two() } else { lines };
     let mut body = Body { insts: PrimaryMap::with_capacity(lines), ..Body::default() };
     lowerer.pool.operands.reserve(2 * lines);
     lowerer.pool.attrs.reserve(lines);
-    lowerer.locals.reserve(lines);
+    lowerer.pool.calls.reserve(lines / 4);
+    lowerer.pool.params.reserve(lines / 2);
+    lowerer.pool.type_uses.reserve(lines / 4);
+    lowerer.locals.reserve(lines, text.len() / 80);
     body.blocks.reserve(lines / 4);
 
     let header = module.header(chunk);

@@ -49,6 +49,7 @@ impl Lowerer<'_> {
             }
             Kind::FunctionDef | Kind::FunctionDecl => {
                 items.has_body = node.kind() == Kind::FunctionDef;
+                items.globals.reserve_exact(usize::from(items.has_body));
                 items.globals.extend(self.global(first, GlobalKind::Function, items.has_body));
             }
             Kind::GlobalDef => items.globals.extend(self.global(node, GlobalKind::Variable, false)),

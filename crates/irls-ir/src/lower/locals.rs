@@ -1,6 +1,6 @@
 //! The names in a function, and LLVM's implicit numbering of what has none.
 
-use std::{borrow::Cow, hint::select_unpredictable};
+use std::borrow::Cow;
 
 use irls_syntax::{Feature, Name, Span, literal};
 use rustc_hash::FxHashMap;
@@ -8,45 +8,53 @@ use rustc_hash::FxHashMap;
 use super::{Lowerer, number_after_sigil};
 use crate::{ArgId, Binding, BlockId, Body, FaultKind, InstId, Ty, Value};
 
-/// What a name stands for. It is smaller than a [`Value`] with its type.
+/// What a name stands for. It travels in two registers, where a [`Value`] would be copied through memory.
 #[derive(Clone, Copy)]
 pub(super) struct Local {
-    sort: Sort,
-    index: u32,
+    /// The sort in the top two bits, and the index. No definition is so short that 2 GiB could hold more.
+    id: u32,
     pub ty: Ty,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-#[repr(u32)]
-enum Sort {
-    Undefined,
-    Arg,
-    Inst,
-    Block,
-}
-
 impl Local {
-    const UNDEFINED: Local = Local { sort: Sort::Undefined, index: 0, ty: Ty::UNKNOWN };
-
-    pub fn arg(id: ArgId, ty: Ty) -> Local {
-        Local { sort: Sort::Arg, index: id.as_u32(), ty }
-    }
+    const INDEX: u32 = u32::MAX >> 2;
+    const BLOCK: u32 = 1 << 30;
+    const ARG: u32 = 2 << 30;
+    const UNDEFINED: Local = Local { id: u32::MAX, ty: Ty::UNKNOWN };
 
     pub fn inst(id: InstId, ty: Ty) -> Local {
-        Local { sort: Sort::Inst, index: id.as_u32(), ty }
+        Local { id: id.as_u32(), ty }
     }
 
     pub fn block(id: BlockId) -> Local {
-        Local { sort: Sort::Block, index: id.as_u32(), ty: Ty::LABEL }
+        Local { id: Local::BLOCK | id.as_u32(), ty: Ty::LABEL }
     }
 
+    pub fn arg(id: ArgId, ty: Ty) -> Local {
+        Local { id: Local::ARG | id.as_u32(), ty }
+    }
+
+    fn is_defined(self) -> bool {
+        self.id != Local::UNDEFINED.id
+    }
+
+    /// Hands the value on from each arm, so that it is built where it will stay.
     #[inline(always)]
+    pub fn with_value<T>(self, then: impl FnOnce(Value) -> T) -> T {
+        let index = self.id & Local::INDEX;
+        if self.id < Local::BLOCK {
+            then(Value::Inst(InstId::from_bits(index)))
+        } else if !self.is_defined() {
+            then(Value::Undefined)
+        } else if self.id < Local::ARG {
+            then(Value::Block(BlockId::from_bits(index)))
+        } else {
+            then(Value::Arg(ArgId::from_bits(index)))
+        }
+    }
+
     pub fn value(self) -> Value {
-        // One `match` would become a jump table, which is often mispredicted.
-        let (arg, inst) = (Value::Arg(ArgId::from_bits(self.index)), Value::Inst(InstId::from_bits(self.index)));
-        let value = select_unpredictable(self.sort == Sort::Inst, inst, arg);
-        let value = select_unpredictable(self.sort == Sort::Block, Value::Block(BlockId::from_bits(self.index)), value);
-        if self.sort == Sort::Undefined { Value::Undefined } else { value }
+        self.with_value(|value| value)
     }
 }
 
@@ -56,7 +64,7 @@ pub(super) struct Locals<'a> {
     /// By number, undefined in small gaps. Numbers after a large gap are in `sparse`.
     dense: Vec<Local>,
     sparse: FxHashMap<u32, Local>,
-    /// How many locals there are likely to be.
+    /// How many names there are likely to be, if there is any.
     expected: usize,
     next: u32,
     last_numbered: Span,
@@ -65,28 +73,28 @@ pub(super) struct Locals<'a> {
 }
 
 impl<'a> Locals<'a> {
-    pub fn reserve(&mut self, count: usize) {
-        self.dense.reserve(count);
-        self.expected = count;
+    pub fn reserve(&mut self, numbered: usize, named: usize) {
+        self.dense.reserve(numbered);
+        self.expected = named;
     }
 
     #[inline(always)]
     pub fn get(&self, name: &Name<'_>) -> Local {
         match name {
-            Name::Text(text) => *self.named(text),
+            Name::Text(text) => self.named(text),
             Name::Number(number) => self.numbered(*number),
         }
     }
 
     #[inline(never)]
-    fn named(&self, name: &[u8]) -> &Local {
-        self.named.get(name).unwrap_or(&Local::UNDEFINED)
+    fn named(&self, name: &[u8]) -> Local {
+        self.named.get(name).copied().unwrap_or(Local::UNDEFINED)
     }
 
     #[inline(always)]
     pub fn numbered(&self, number: u32) -> Local {
         match self.dense.get(number as usize) {
-            Some(&local) if local.sort != Sort::Undefined => local,
+            Some(&local) if local.is_defined() => local,
             _ if self.sparse.is_empty() => Local::UNDEFINED,
             _ => self.sparse.get(&number).copied().unwrap_or(Local::UNDEFINED),
         }
@@ -98,8 +106,7 @@ impl<'a> Locals<'a> {
         const LARGEST_GAP: usize = 16;
         match name {
             Name::Text(text) => {
-                // Lines that name their values are about twice as long.
-                self.named.reserve(std::mem::take(&mut self.expected) / 2);
+                self.named.reserve(std::mem::take(&mut self.expected));
                 self.named.insert(text, local)
             }
             Name::Number(number) if number as usize > self.dense.len() + LARGEST_GAP => {
@@ -111,7 +118,7 @@ impl<'a> Locals<'a> {
                     self.dense.resize(number as usize + 1, Local::UNDEFINED);
                 }
                 self.dense[number as usize] = local;
-                (earlier.sort != Sort::Undefined).then_some(earlier)
+                earlier.is_defined().then_some(earlier)
             }
         }
     }
@@ -121,7 +128,7 @@ impl Lowerer<'_> {
     #[inline(always)]
     pub(super) fn local_named(&mut self, span: Span) -> Local {
         match &self.text.as_bytes()[span.range()] {
-            [_, name @ ..] if name.first().is_some_and(|&first| first > b'9') => *self.locals.named(name),
+            [_, name @ ..] if name.first().is_some_and(|&first| first > b'9') => self.locals.named(name),
             _ => {
                 let name = self.name(span);
                 self.locals.get(&name)
@@ -132,9 +139,9 @@ impl Lowerer<'_> {
     /// A short way to [`bind`](Self::bind), if the name is just the next of an unbroken run of numbers. Returns the number.
     #[inline(always)]
     pub(super) fn bind_next(&mut self, span: Span, local: Local) -> Option<u32> {
-        let number = match local.sort {
+        let number = match local.ty {
             // A label that starts with a digit may go on with letters.
-            Sort::Block => Some(span.start as usize..(span.end as usize).saturating_sub(1))
+            Ty::LABEL if local.value().block().is_some() => Some(span.start as usize..(span.end as usize).saturating_sub(1))
                 .filter(|label| self.text.as_bytes()[label.clone()].iter().all(u8::is_ascii_digit))
                 .and_then(|label| literal::short_number(self.text.as_bytes(), label)),
             _ => number_after_sigil(self.text, span),
@@ -197,9 +204,13 @@ impl Lowerer<'_> {
                     Some(number) => self.locals.numbered(number),
                     None => self.locals.get(&Name::of(&self.text[operand.span])),
                 };
-                // In something broken, what looks like a local may be a type.
-                let is_unknown = local.sort == Sort::Undefined && operand.ty.is_unknown();
-                (operand.value, operand.own_ty) = (if is_unknown { Value::Unknown } else { local.value() }, local.ty);
+                if local.is_defined() {
+                    local.with_value(|value| operand.value = value);
+                    operand.own_ty = local.ty;
+                } else if operand.ty.is_unknown() {
+                    // In something broken, what looks like a local may be a type.
+                    operand.value = Value::Unknown;
+                }
             }
             !operand.is_plain()
         });

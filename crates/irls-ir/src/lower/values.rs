@@ -35,7 +35,9 @@ impl Lowerer<'_> {
                     Some(number) => self.locals.numbered(number),
                     None => self.local_named(span),
                 };
-                self.pool.operands.push(Operand { value: local.value(), ty, span, ty_span, own_ty: local.ty });
+                local.with_value(
+#[inline(always)]
+|value| self.pool.operands.push(Operand { value, ty, span, ty_span, own_ty: local.ty }));
             }
             Kind::IntLiteral if let Some(int) = literal::short_number(self.text.as_bytes(), span.range()) => {
                 let own_ty = if ty.is_int() { ty } else { Ty::UNKNOWN };
