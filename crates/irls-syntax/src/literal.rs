@@ -1,6 +1,6 @@
 //! The meaning of names, strings and numbers as they are spelt.
 
-use std::{borrow::Cow, fmt::Write, ops::Range};
+use std::{borrow::Cow, fmt::Write, num::NonZero};
 
 use crate::lexer::is_name_byte;
 
@@ -29,23 +29,19 @@ pub fn number(token: &str) -> u32 {
     digits.fold(0u64, |value, digit| (value * 10 + u64::from(digit - b'0')).min(u32::MAX.into())) as u32
 }
 
-/// The bytes of a short part of `text` as one word, with the last of them highest. `None` near the end of the text too.
-#[inline(always)]
-pub fn short_word(text: &[u8], part: Range<usize>) -> Option<u64> {
-    let spare = 8usize.wrapping_sub(part.end.wrapping_sub(part.start));
-    let bytes = text.get(part.start..part.start + 8).filter(|_| spare < 8)?;
-    Some(u64::from_le_bytes(bytes.try_into().ok()?) << (8 * spare))
-}
-
-/// A quick way to the number in the rest of a token, where a digit at the start means digits to the end.
+/// How many digits `text` starts with, and their value, if there are one to seven.
 ///
-/// It has no loop, whose length would be hard to predict. `None` for what is no number, and where [`short_word`] fails.
+/// It has no loop, whose length would be hard to predict.
 #[inline(always)]
-pub fn short_number(text: &[u8], part: Range<usize>) -> Option<u32> {
-    let digits = short_word(text, part.clone()).filter(|_| text[part.start].is_ascii_digit())? & 0x0F0F_0F0F_0F0F_0F0F;
+pub fn leading_number(text: &[u8]) -> Option<(usize, u32)> {
+    const EACH: u64 = u64::MAX / 0xFF;
+    let values = u64::from_le_bytes(*text.first_chunk()?) ^ (EACH * b'0' as u64);
+    let others = (values.wrapping_add(EACH * 0x76) | values) & (EACH * 0x80);
+    let len = NonZero::new(others).filter(|others| others.get() as u8 == 0)?.trailing_zeros() / 8;
+    let digits = values << (64 - 8 * len);
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32)
+    Some((len as usize, (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32))
 }
 
 /// LLVM keeps the low 32 bits of a name's number, and reads one of more than 64 bits as 0.

@@ -2,7 +2,12 @@
 
 use std::fmt::Display;
 
-use crate::{Cause, Class, Feature, Kind, Release, Span, SyntaxError, Token, lexer::Lexer, quote, tree::Event};
+use crate::{
+    Cause, Class, Feature, Kind, Release, Span, SyntaxError, Token,
+    lexer::Lexer,
+    quote,
+    tree::{Event, NO_NUMBER},
+};
 
 /// How deep types, constants and metadata may nest. It bounds the recursion here and in everything that walks the result.
 pub const MAX_DEPTH: u32 = 1000;
@@ -42,6 +47,7 @@ pub(crate) struct Parser<'a> {
     /// The current token's kind, or `Eof` while it is held back as the start of the next entity.
     pub kind: Kind,
     pub span: Span,
+    number: u32,
     held_back: Kind,
     /// The bits of [`CONCERNS`] that apply here.
     concerns: u16,
@@ -64,6 +70,7 @@ impl<'a> Parser<'a> {
             lexer: Lexer::new(text, 0),
             kind: Kind::Eof,
             span: Span::default(),
+            number: NO_NUMBER,
             held_back: Kind::Eof,
             concerns: bit(release),
             previous: Span::default(),
@@ -86,12 +93,12 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn advance(&mut self) {
         let token = self.lexer.token();
-        self.arrive_at(token);
+        self.arrive_at(token, NO_NUMBER);
     }
 
     #[inline(always)]
-    fn arrive_at(&mut self, token: Token) {
-        (self.kind, self.span) = (token.kind, token.span);
+    fn arrive_at(&mut self, token: Token, number: u32) {
+        (self.kind, self.span, self.number) = (token.kind, token.span, number);
         match CONCERNS[token.kind as usize] & self.concerns {
             0 => {}
             NEXT_ENTITY => self.hold_back_entity(),
@@ -180,10 +187,10 @@ impl<'a> Parser<'a> {
             return self.grow_and_bump_as(kind);
         }
         let span = self.fresh_span();
-        self.events.push(Event { kind, span, below: 0 });
+        self.events.push(Event { kind, span, detail: self.number });
         self.previous = span;
         match self.lexer.quick_token() {
-            Some(token) => self.arrive_at(token),
+            Some((token, number)) => self.arrive_at(token, number),
             None => self.advance(),
         }
     }
@@ -241,9 +248,7 @@ impl<'a> Parser<'a> {
     /// Takes an integer from 0 to `max`.
     #[inline]
     pub fn unsigned(&mut self, max: u64) -> Parsed {
-        // Seven digits are below every limit.
-        let is_small = || self.span.len() < 8 && self.text.as_bytes()[self.span.start as usize].is_ascii_digit();
-        if max < 9_999_999 || !self.at(Kind::IntLiteral) || !is_small() {
+        if !self.at(Kind::IntLiteral) || self.number == NO_NUMBER || u64::from(self.number) > max {
             self.check_unsigned(max)?;
         }
         self.bump();
@@ -266,7 +271,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     pub fn node<T>(&mut self, kind: Kind, inner: impl FnOnce(&mut Self) -> T) -> T {
         let index = self.events.len();
-        self.events.push(Event { kind, span: self.fresh_span(), below: 0 });
+        self.events.push(Event { kind, span: self.fresh_span(), detail: 0 });
         let result = inner(self);
         self.close(index);
         result
@@ -302,7 +307,7 @@ impl<'a> Parser<'a> {
     fn close(&mut self, index: usize) {
         let below = self.events.len() - index - 1;
         let event = &mut self.events[index];
-        event.below = below as u32;
+        event.detail = below as u32;
         event.span.end = self.previous.end;
         event.span.start = event.span.start.min(self.previous.end);
     }

@@ -30,6 +30,11 @@ pub trait Cursor: Copy {
     fn kind(self) -> Kind;
     fn span(self) -> Span;
     fn children(self) -> impl Iterator<Item = Self> + Clone;
+
+    /// The number in a token such as `7`, `%7`, `!7`, `7:` or `i8`, if the lexer has it at hand. `None` tells nothing.
+    fn number(self) -> Option<u32> {
+        None
+    }
 }
 
 /// A token, or a node followed by the events of its children.
@@ -37,9 +42,11 @@ pub trait Cursor: Copy {
 pub(crate) struct Event {
     pub kind: Kind,
     pub span: Span,
-    /// How many of the events that follow are in this node.
-    pub below: u32,
+    /// Of a node, how many of the events that follow are in it. Of a token, its [`number`](Cursor::number).
+    pub detail: u32,
 }
+
+pub(crate) const NO_NUMBER: u32 = u32::MAX;
 
 thread_local! {
     /// The last list of events that this thread dropped. A sweep parses thousands of chunks into the same memory.
@@ -77,7 +84,7 @@ impl Drop for Parse<'_> {
 
 impl Parse<'_> {
     pub fn root(&self) -> FlatCursor<'_> {
-        FlatCursor::root(&self.events)
+        FlatCursor(&self.events)
     }
 
     pub fn into_tree(mut self) -> Tree {
@@ -99,7 +106,7 @@ pub struct Events {
 
 impl Events {
     pub fn root(&self) -> FlatCursor<'_> {
-        FlatCursor::root(&self.events)
+        FlatCursor(&self.events)
     }
 
     /// The rowan tree of only the part of `text` around `offset`, and where that part starts. It has the whole of each instruction
@@ -124,40 +131,36 @@ impl Events {
     }
 }
 
+/// The events from one on.
 #[derive(Clone, Copy)]
-pub struct FlatCursor<'a> {
-    event: &'a Event,
-    below: &'a [Event],
-}
-
-impl FlatCursor<'_> {
-    fn root(events: &[Event]) -> FlatCursor<'_> {
-        FlatCursor { event: &events[0], below: &events[1..] }
-    }
-}
+pub struct FlatCursor<'a>(&'a [Event]);
 
 impl Cursor for FlatCursor<'_> {
     #[inline(always)]
     fn kind(self) -> Kind {
-        self.event.kind
+        self.0[0].kind
     }
 
     #[inline(always)]
     fn span(self) -> Span {
-        self.event.span
+        self.0[0].span
     }
 
     #[inline(always)]
     fn children(self) -> impl Iterator<Item = Self> + Clone {
-        let mut rest = self.below;
+        let mut rest = if self.kind().is_node() { &self.0[1..1 + self.0[0].detail as usize] } else { &[] };
         std::iter::from_fn(move || {
-            let (event, mut below) = (rest.split_off_first()?, &[][..]);
-            // For a token, a branch lets the processor run on to the next without waiting for this one to load.
-            if event.below != 0 {
-                below = rest.split_off(..event.below as usize)?;
+            let (child, event) = (FlatCursor(rest), rest.split_off_first()?);
+            if event.kind.is_node() {
+                rest = rest.get(event.detail as usize..)?;
             }
-            Some(FlatCursor { event, below })
+            Some(child)
         })
+    }
+
+    #[inline(always)]
+    fn number(self) -> Option<u32> {
+        Some(self.0[0].detail).filter(|&number| number != NO_NUMBER && !self.kind().is_node())
     }
 }
 

@@ -117,7 +117,9 @@ pub(crate) fn function<'a>(cx: Cx<'a>, function: Function<'a>, summary: &mut Sum
             {
                 well_typed_inst(cx, function, id, inst, &mut summary.escapes);
             }
-            metadata::operands(cx, inst);
+            if inst.may_have_metadata() {
+                metadata::operands(cx, inst);
+            }
             debug_info.inst(inst);
         }
         dominance.inst(id, inst, operands);

@@ -1,6 +1,6 @@
 //! Lowering attributes, and the parameter lists that carry them.
 
-use irls_syntax::{Class, Cursor, Kind, Name, Span, Token, literal};
+use irls_syntax::{Class, Cursor, Kind, Name, Span, Token};
 
 use super::{Lowerer, child, lists::Begun, values::Typed};
 use crate::{Attr, AttrArg, FaultKind, FunctionType, List, Param, Part, Signature, Symbol, Ty, Type};
@@ -14,7 +14,7 @@ impl Lowerer<'_> {
             Kind::Attribute
                 if parts.next().is_some_and(|first| first.kind() == Kind::Align)
                     && let Some(bytes) = parts.next()
-                    && let Some(bytes) = literal::short_number(self.text.as_bytes(), bytes.span().range()) =>
+                    && let Some(bytes) = bytes.number() =>
             {
                 self.pool.attrs.push(Attr { kind: Kind::Align, span, arg: AttrArg::Int(bytes.into()) })
             }
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
         let mut parts = node.children();
         let kind = parts.next().map_or(node.kind(), Cursor::kind);
         let arg = match kind {
-            Kind::GroupId => AttrArg::Group(self.number(node.span())),
+            Kind::GroupId => AttrArg::Group(self.number(node)),
             Kind::Align | Kind::AlignStack | Kind::PrefAlign | Kind::Dereferenceable | Kind::DereferenceableOrNull => {
                 self.int_arg(parts)
             }

@@ -1,7 +1,7 @@
 //! Lowering a function's body.
 
 use cranelift_entity::PrimaryMap;
-use irls_syntax::{Cursor, Kind, Span, Text};
+use irls_syntax::{Cursor, Kind, Text};
 
 use super::{Lowerer, child, locals::Local};
 use crate::{Arg, Binding, Block, Body, FaultKind, Module, Ty};
@@ -63,15 +63,14 @@ impl Lowerer<'_> {
     }
 
     fn block(&mut self, body: &mut Body, node: impl Cursor) {
-        let mut lines = node.children().peekable();
-        let label = lines.next_if(|first| first.kind() == Kind::LabelName).map_or(Span::default(), Cursor::span);
+        let label = node.children().next().filter(|first| first.kind() == Kind::LabelName);
+        let mut label = label.map_or(Binding::default(), |it| Binding { span: it.span(), number: it.number() });
         let (id, first) = (body.blocks.next_key(), body.insts.len() as u32);
-        let label = match self.bind_next(label, Local::block(id)) {
-            Some(number) => Binding { span: label, number: Some(number) },
-            None => self.bind(body, label, Local::block(id)),
-        };
+        if !self.bind_next(label, Local::block(id)) {
+            label = self.bind(body, label.span, Local::block(id));
+        }
         body.blocks.push(Block { label, span: node.span(), first, end: first });
-        for line in lines {
+        for line in node.children().filter(|line| line.kind() != Kind::LabelName) {
             let inst_id = body.insts.push(Self::empty_inst(line, id));
             let inst = &mut body.insts[inst_id];
             if self.is_broken(line) {
@@ -90,9 +89,8 @@ impl Lowerer<'_> {
                 self.locals.unsure = true;
             } else if inst.ty != Ty::VOID {
                 let local = Local::inst(inst_id, inst.ty);
-                match self.bind_next(name, local) {
-                    Some(number) => inst.result.number = Some(number),
-                    None => body.insts[inst_id].result = self.bind(body, name, local),
+                if !self.bind_next(inst.result, local) {
+                    body.insts[inst_id].result = self.bind(body, name, local);
                 }
             }
         }

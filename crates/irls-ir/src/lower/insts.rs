@@ -36,7 +36,7 @@ impl Lowerer<'_> {
                 (inst.op, inst.op_span) = (op, part.span());
                 break;
             } else if part.kind() == Kind::LocalName {
-                inst.result.span = part.span();
+                inst.result = Binding { span: part.span(), number: part.number() };
                 // The `=`.
                 parts.next();
             } else {
@@ -152,7 +152,7 @@ impl Lowerer<'_> {
                 self.locals.get(&irls_syntax::Name::of(self.text_of(token))).value()
             }
             Kind::GlobalName => Value::Global(self.symbol(token)),
-            Kind::MetadataId => Value::Metadata(Md::Ref(self.number(token.span()))),
+            Kind::MetadataId => Value::Metadata(Md::Ref(self.number(token))),
             _ => return,
         };
         self.pool.operands.push(Operand::new(value, Ty::UNKNOWN, token.span(), Span::default()));

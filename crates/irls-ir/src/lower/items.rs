@@ -44,7 +44,7 @@ impl Lowerer<'_> {
         let after_name = || node.children().skip(1).filter(|_| !broken);
         match node.kind() {
             Kind::MetadataDef => {
-                let number = self.number(name_span);
+                let number = self.number(first);
                 items.metadata.push(MetadataDef { number, name_span, node: self.defined_node(node, broken) });
             }
             Kind::FunctionDef | Kind::FunctionDecl => {
@@ -64,11 +64,11 @@ impl Lowerer<'_> {
                 items.comdats.push(ComdatDef { name: self.symbol(first), name_span, span, selection });
             }
             Kind::GroupDef => {
-                let Some(name_span) = child(node, Kind::GroupId).map(Cursor::span) else { return };
+                let Some(name) = child(node, Kind::GroupId) else { return };
                 let attrs = self.attr_list(
                     after_name().filter(|part| part.kind() == Kind::Attribute || part.kind().is(Class::ATTRIBUTE)),
                 );
-                items.groups.push(GroupDef { number: self.number(name_span), name_span, span, attrs, broken });
+                items.groups.push(GroupDef { number: self.number(name), name_span: name.span(), span, attrs, broken });
             }
             Kind::NamedMetadataDef => {
                 let name = self.context.symbol(&Name::Text(literal::unescape(&self.text_of(first)[1..])));

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use irls_syntax::{Feature, Name, Span, literal};
 use rustc_hash::FxHashMap;
 
-use super::{Lowerer, number_after_sigil};
+use super::Lowerer;
 use crate::{ArgId, Binding, BlockId, Body, FaultKind, InstId, Ty, Value};
 
 /// What a name stands for. It travels in two registers, where a [`Value`] would be copied through memory.
@@ -136,22 +136,16 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A short way to [`bind`](Self::bind), if the name is just the next of an unbroken run of numbers. Returns the number.
+    /// A short way to [`bind`](Self::bind), which works if the name is just the next of an unbroken run of numbers.
     #[inline(always)]
-    pub(super) fn bind_next(&mut self, span: Span, local: Local) -> Option<u32> {
-        let number = match local.ty {
-            // A label that starts with a digit may go on with letters.
-            Ty::LABEL if local.value().block().is_some() => Some(span.start as usize..(span.end as usize).saturating_sub(1))
-                .filter(|label| self.text.as_bytes()[label.clone()].iter().all(u8::is_ascii_digit))
-                .and_then(|label| literal::short_number(self.text.as_bytes(), label)),
-            _ => number_after_sigil(self.text, span),
-        }?;
-        let locals = &mut self.locals;
-        (number == locals.next && number as usize == locals.dense.len() && locals.sparse.is_empty()).then(|| {
+    pub(super) fn bind_next(&mut self, name: Binding, local: Local) -> bool {
+        let (next, locals) = (self.locals.next, &mut self.locals);
+        let is_next = name.number == Some(next) && next as usize == locals.dense.len() && locals.sparse.is_empty();
+        if is_next {
             locals.dense.push(local);
-            (locals.next, locals.last_numbered, locals.unsure) = (number + 1, span, false);
-            number
-        })
+            (locals.next, locals.last_numbered, locals.unsure) = (next + 1, name.span, false);
+        }
+        is_next
     }
 
     /// Gives `local` the name at `span`, or the next number if that is empty.
@@ -200,8 +194,8 @@ impl Lowerer<'_> {
         self.pool.notable.retain(|&position| {
             let operand = &mut self.pool.operands[position as usize];
             if matches!(operand.value, Value::Undefined) {
-                let local = match number_after_sigil(self.text, operand.span) {
-                    Some(number) => self.locals.numbered(number),
+                let local = match literal::leading_number(&self.text.as_bytes()[operand.span.start as usize + 1..]) {
+                    Some((_, number)) => self.locals.numbered(number),
                     None => self.locals.get(&Name::of(&self.text[operand.span])),
                 };
                 if local.is_defined() {

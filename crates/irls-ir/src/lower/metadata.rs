@@ -13,10 +13,8 @@ impl Lowerer<'_> {
     #[inline(always)]
     pub(super) fn metadata(&mut self, node: impl Cursor) -> Md {
         match node.kind() {
-            Kind::MetadataId => Md::Ref(self.number(node.span())),
-            Kind::IntLiteral if let Some(int) = literal::short_number(self.text.as_bytes(), node.span().range()) => {
-                Md::Int(int)
-            }
+            Kind::MetadataId => Md::Ref(self.number(node)),
+            Kind::IntLiteral if let Some(int) = node.number() => Md::Int(int),
             _ => self.other_metadata(node),
         }
     }

@@ -22,7 +22,6 @@ pub use types::lower_type;
 use crate::{Attr, Context, Environment, Fault, FaultKind, MdField, Module, Operand, Pool, Symbol, Ty};
 
 const RECENT: usize = 64;
-const RECENT_TYPES: usize = 32;
 
 struct Lowerer<'a> {
     text: &'a str,
@@ -39,8 +38,6 @@ struct Lowerer<'a> {
     names_address_space: bool,
     /// Names that have been seen, by a rough hash, to spare the interner that all threads share.
     recent: [Option<(&'a str, Symbol)>; RECENT],
-    /// Types of one short word that have been seen, by that word. Looking one up takes no branch on which it is.
-    recent_types: [(u64, Ty); RECENT_TYPES],
     operands: Nest<Operand>,
     attrs: Nest<Attr>,
     fields: Nest<MdField>,
@@ -61,7 +58,6 @@ impl<'a> Lowerer<'a> {
             has_errors,
             names_address_space: false,
             recent: [None; RECENT],
-            recent_types: [(0, Ty::UNKNOWN); RECENT_TYPES],
             operands: Nest::default(),
             attrs: Nest::default(),
             fields: Nest::default(),
@@ -87,8 +83,8 @@ impl<'a> Lowerer<'a> {
 
     /// The number in a token such as `!7`.
     #[inline(always)]
-    fn number(&self, span: Span) -> u32 {
-        number_after_sigil(self.text, span).unwrap_or_else(|| literal::number(&self.text[span]))
+    fn number(&self, token: impl Cursor) -> u32 {
+        token.number().unwrap_or_else(|| literal::number(self.text_of(token)))
     }
 
     #[inline(always)]
@@ -131,12 +127,6 @@ impl<'a> Lowerer<'a> {
         self.locals_allowed = allowed;
         result
     }
-}
-
-/// A short way to the number in a token such as `%7`, the commonest of all. `None` leaves open whether there is one.
-#[inline(always)]
-fn number_after_sigil(text: &str, span: Span) -> Option<u32> {
-    literal::short_number(text.as_bytes(), span.start as usize + 1..span.end as usize)
 }
 
 fn child<C: Cursor>(node: C, kind: Kind) -> Option<C> {

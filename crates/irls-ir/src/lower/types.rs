@@ -1,8 +1,10 @@
 //! Lowering types.
 
+use std::hint::select_unpredictable;
+
 use irls_syntax::{Class, Cursor, Kind, Name, Span, Text, literal, parse_type};
 
-use super::{Lowerer, RECENT_TYPES, child};
+use super::{Lowerer, child};
 use crate::{Context, FaultKind, FunctionType, Lanes, Module, Part, Ty, Type};
 
 /// The type that `text` spells in `module`; unknown unless all of it is one type.
@@ -17,22 +19,21 @@ pub fn lower_type(text: &str, module: &Module) -> Ty {
 impl Lowerer<'_> {
     #[inline(always)]
     pub(super) fn ty(&mut self, node: impl Cursor) -> Ty {
-        let word = literal::short_word(self.text.as_bytes(), node.span().range()).unwrap_or(u64::MAX);
-        let slot = (word.swap_bytes().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - RECENT_TYPES.ilog2())) as usize;
-        if self.recent_types[slot].0 == word {
-            return self.recent_types[slot].1;
+        let (kind, bits) = (node.kind(), node.number());
+        if (kind == Kind::Ptr)
+            | ((kind == Kind::IntType) & bits.is_some_and(|bits| bits.wrapping_sub(1) < Ty::MAX_BITS))
+        {
+            select_unpredictable(kind == Kind::Ptr, Ty::PTR, Ty::int(bits.unwrap_or(0)))
+        } else if kind == Kind::Label {
+            Ty::LABEL
+        } else {
+            self.other_ty(node)
         }
-        let ty = self.other_ty(node);
-        // Lowering any other has effects.
-        if word != u64::MAX && !ty.is_unknown() && node.kind() != Kind::TypeName && !node.kind().is_node() {
-            self.recent_types[slot] = (word, ty);
-        }
-        ty
     }
 
     #[inline(always)]
     fn width(&mut self, token: impl Cursor) -> Option<u32> {
-        let bits = self.number(token.span());
+        let bits = self.number(token);
         if !(1..=Ty::MAX_BITS).contains(&bits) {
             self.fault(token.span(), FaultKind::IntegerWidth);
             return None;
@@ -124,7 +125,8 @@ impl Lowerer<'_> {
 
     #[inline]
     pub(super) fn unsigned(&self, token: impl Cursor) -> u64 {
-        literal::integer(self.text_of(token)).and_then(|value| value.try_into().ok()).unwrap_or(u64::MAX)
+        let read = || literal::integer(self.text_of(token))?.try_into().ok();
+        token.number().map(u64::from).or_else(read).unwrap_or(u64::MAX)
     }
 
     fn target_type(&mut self, node: impl Cursor) -> Ty {

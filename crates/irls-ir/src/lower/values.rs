@@ -2,7 +2,7 @@
 
 use irls_syntax::{Class, Cursor, Kind, Span, literal};
 
-use super::{Lowerer, lists::Begun, number_after_sigil};
+use super::{Lowerer, lists::Begun};
 use crate::{BlockId, Composite, FaultKind, Id, List, Md, Operand, Ty, Value};
 
 /// A type as it is written, or with an empty span as it is implied.
@@ -31,20 +31,21 @@ impl Lowerer<'_> {
         // Each arm pushes for itself, so that the operand is built where it will stay.
         match node.kind() {
             Kind::LocalName if self.locals_allowed => {
-                let local = match number_after_sigil(self.text, span) {
+                let local = match node.number() {
                     Some(number) => self.locals.numbered(number),
                     None => self.local_named(span),
                 };
                 local.with_value(
-#[inline(always)]
-|value| self.pool.operands.push(Operand { value, ty, span, ty_span, own_ty: local.ty }));
+                    #[inline(always)]
+                    |value| self.pool.operands.push(Operand { value, ty, span, ty_span, own_ty: local.ty }),
+                );
             }
-            Kind::IntLiteral if let Some(int) = literal::short_number(self.text.as_bytes(), span.range()) => {
+            Kind::IntLiteral if let Some(int) = node.number() => {
                 let own_ty = if ty.is_int() { ty } else { Ty::UNKNOWN };
                 self.pool.operands.push(Operand { value: Value::Int(int.into()), ty, span, ty_span, own_ty });
             }
             Kind::MetadataId => {
-                let value = Value::Metadata(Md::Ref(self.number(span)));
+                let value = Value::Metadata(Md::Ref(self.number(node)));
                 self.pool.operands.push(Operand::new(value, ty, span, ty_span));
             }
             _ => self.push_other_operand(typed, node),

@@ -14,7 +14,7 @@ mod values;
 use crate::{
     ChunkKind, Kind, Parse, Release, Span,
     parser::Parser,
-    tree::{Event, spare_events},
+    tree::{Event, NO_NUMBER, spare_events},
 };
 
 /// Parses one chunk, as [`cut`](crate::cut) made it.
@@ -29,7 +29,7 @@ pub fn parse_chunk(text: &str, kind: ChunkKind, release: Release) -> Parse<'_> {
         ChunkKind::Blocks => functions::bare_blocks(&mut p),
         ChunkKind::Foreign => {
             p.text = text;
-            p.events.push(Event { kind: Kind::Foreign, span: (0..text.len()).into(), below: 0 });
+            p.events.push(Event { kind: Kind::Foreign, span: (0..text.len()).into(), detail: NO_NUMBER });
         }
         ChunkKind::Entities => {}
     }
@@ -61,11 +61,11 @@ pub fn parse_type(text: &str) -> Option<Parse<'_>> {
 
 fn start(text: &str, release: Release) -> Parser<'_> {
     let mut events = spare_events(text.len());
-    events.push(Event { kind: Kind::Root, span: Span::default(), below: 0 });
+    events.push(Event { kind: Kind::Root, span: Span::default(), detail: 0 });
     Parser::new(text, release, events)
 }
 
 fn finish(mut p: Parser<'_>, end: usize) -> Parse<'_> {
-    p.events[0] = Event { kind: Kind::Root, span: (0..end).into(), below: p.events.len() as u32 - 1 };
+    p.events[0] = Event { kind: Kind::Root, span: (0..end).into(), detail: p.events.len() as u32 - 1 };
     Parse { text: p.text, events: p.events, errors: p.errors }
 }

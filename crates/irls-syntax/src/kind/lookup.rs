@@ -3,59 +3,52 @@
 use super::{Class, Kind, table};
 use crate::debug_info::FIELD_NAMES;
 use crate::name_index::{NameIndex, Spelling};
+use crate::tree::NO_NUMBER;
 
-/// Found like keywords, so that the lexer need not branch on which of the commonest types it has.
-const INT_TYPES: [&str; 5] = ["i1", "i8", "i16", "i32", "i64"];
-const COUNT: usize = table::ALL.len() + INT_TYPES.len();
-
-static WORDS: ([&str; COUNT], [Kind; COUNT]) = {
-    let (mut texts, mut kinds, mut index) = ([""; COUNT], [Kind::IntType; COUNT], 0);
-    while index < COUNT {
-        if index >= table::ALL.len() {
-            texts[index] = INT_TYPES[index - table::ALL.len()];
-        } else if table::CLASSES[index] & Class::KEYWORD.0 != 0 {
-            (texts[index], kinds[index]) = (table::TEXTS[index], table::ALL[index]);
+/// The spelling of each kind that is a keyword.
+static KEYWORDS: [&str; table::ALL.len()] = {
+    let (mut texts, mut index) = ([""; table::ALL.len()], 0);
+    while index < texts.len() {
+        if table::ALL[index].is(Class::KEYWORD) {
+            texts[index] = table::TEXTS[index];
         }
         index += 1;
     }
-    (texts, kinds)
+    texts
 };
 
-/// The kind of a keyword, or of one of the usual integer types.
 #[inline(always)]
-pub(crate) fn known_word(word: Spelling<'_>) -> Option<Kind> {
-    static INDEX: NameIndex<COUNT, 8192> = NameIndex::new(&WORDS.0);
-    INDEX.position(word).map(|position| WORDS.1[position])
+pub(crate) fn keyword(word: Spelling<'_>) -> Option<Kind> {
+    static INDEX: NameIndex<{ table::ALL.len() }, 4096> = NameIndex::new(&KEYWORDS);
+    INDEX.position(word).map(|position| table::ALL[position])
 }
 
-/// The same with one load, for most of those that fit in seven bytes, and for such labels of fields with their colon.
+/// With one load, the kind of nearly every keyword and field's label that fits in seven bytes, and of the usual integer types
+/// with their widths.
 #[inline(always)]
-pub(crate) fn known_short_word(bytes: u64) -> Option<Kind> {
-    let slot = Short::slot(bytes);
-    (SHORT.words[slot] == bytes).then(|| SHORT.kinds[slot])
+pub(crate) fn known_short_word(bytes: u64) -> Option<(Kind, u32)> {
+    let (word, kind, number) = SHORT.0[Short::slot(bytes)];
+    (word == bytes).then_some((kind, number))
 }
 
-struct Short {
-    words: [u64; Short::SLOTS],
-    kinds: [Kind; Short::SLOTS],
-}
+struct Short([(u64, Kind, u32); Short::SLOTS]);
 
 static SHORT: Short = {
-    let mut short = Short { words: [u64::MAX; Short::SLOTS], kinds: [Kind::Word; Short::SLOTS] };
+    let mut short = Short([(u64::MAX, Kind::Word, NO_NUMBER); Short::SLOTS]);
     // Of two in one slot the later stays, so the commonest come last.
     let mut index = table::ALL.len();
     while index > 0 {
         index -= 1;
-        short.add(WORDS.0[index], "", WORDS.1[index]);
+        short.add(KEYWORDS[index], "", table::ALL[index], NO_NUMBER);
     }
     while index < FIELD_NAMES.len() {
-        short.add(FIELD_NAMES[index], ":", Kind::LabelName);
+        short.add(FIELD_NAMES[index], ":", Kind::LabelName, NO_NUMBER);
         index += 1;
     }
-    let mut types = INT_TYPES.as_slice();
-    while let [ty, later @ ..] = types {
-        short.add(ty, "", Kind::IntType);
-        types = later;
+    let mut widths = [("1", 1), ("8", 8), ("16", 16), ("32", 32), ("64", 64), ("128", 128)].as_slice();
+    while let [(digits, width), later @ ..] = widths {
+        short.add("i", digits, Kind::IntType, *width);
+        widths = later;
     }
     short
 };
@@ -69,14 +62,14 @@ impl Short {
         (bytes.wrapping_mul(0x901D_ED35_F4B4_FEA9) >> (64 - Short::SLOTS.ilog2())) as usize
     }
 
-    const fn add(&mut self, word: &str, suffix: &str, kind: Kind) {
+    const fn add(&mut self, word: &str, suffix: &str, kind: Kind, number: u32) {
         if !word.is_empty() && word.len() + suffix.len() < 8 {
             let mut bytes = [0; 8];
             let (head, rest) = bytes.split_at_mut(word.len());
             head.copy_from_slice(word.as_bytes());
             rest.split_at_mut(suffix.len()).0.copy_from_slice(suffix.as_bytes());
             let bytes = u64::from_le_bytes(bytes);
-            (self.words[Short::slot(bytes)], self.kinds[Short::slot(bytes)]) = (bytes, kind);
+            self.0[Short::slot(bytes)] = (bytes, kind, number);
         }
     }
 }

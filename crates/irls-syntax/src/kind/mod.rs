@@ -164,7 +164,7 @@ impl Kind {
 
     /// The keyword that is spelt `text`.
     pub fn keyword(text: &str) -> Option<Kind> {
-        known_word(text.into()).filter(|kind| kind.is(Class::KEYWORD))
+        keyword(text.into())
     }
 
     /// The keywords with a role in `class`.
@@ -173,7 +173,7 @@ impl Kind {
     }
 }
 
-pub(crate) use lookup::{known_short_word, known_word};
+pub(crate) use lookup::{keyword, known_short_word};
 
 /// A keyword in backquotes, or a description of another token.
 impl fmt::Display for Kind {

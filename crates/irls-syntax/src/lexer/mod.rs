@@ -6,7 +6,7 @@ mod quick;
 use bytes::{ByteClass, DIGIT, ESCAPED_NAME, HEX, NAME, SPACE, WORD, has, run};
 use memchr::{memchr, memchr2, memmem};
 
-use crate::{Class, Kind, Span, Spelling, kind::known_word};
+use crate::{Class, Kind, Span, Spelling, kind::keyword};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -196,7 +196,7 @@ impl<'a> Lexer<'a> {
             b'#' if has(self.byte(next), DIGIT) => (Kind::GroupId, self.skip(next, DIGIT)),
             b'#' => {
                 let end = self.skip(next, WORD);
-                (known_word(Spelling::within(self.text, start..end)).unwrap_or(Kind::Word), end)
+                (keyword(Spelling::within(self.text, start..end)).unwrap_or(Kind::Word), end)
             }
             b'^' if has(self.byte(next), DIGIT) => (Kind::SummaryId, self.skip(next, DIGIT)),
             b'.' if self.text[start..].starts_with(b"...") => (Kind::Ellipsis, start + 3),
@@ -246,7 +246,7 @@ impl<'a> Lexer<'a> {
         if self.byte(start) == b'i' && has(self.byte(start + 1), DIGIT) {
             return (Kind::IntType, self.skip(start + 2, DIGIT));
         }
-        match known_word(Spelling::within(self.text, start..end)) {
+        match keyword(Spelling::within(self.text, start..end)) {
             Some(kind) => (kind, end),
             None => self.other_word(start, end),
         }
