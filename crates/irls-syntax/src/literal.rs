@@ -1,6 +1,6 @@
 //! The meaning of names, strings and numbers as they are spelt.
 
-use std::{borrow::Cow, fmt::Write, num::NonZero};
+use std::{borrow::Cow, fmt::Write};
 
 use crate::lexer::is_name_byte;
 
@@ -30,18 +30,16 @@ pub fn number(token: &str) -> u32 {
 }
 
 /// How many digits `text` starts with, and their value, if there are one to seven.
-///
-/// It has no loop, whose length would be hard to predict.
 #[inline(always)]
 pub fn leading_number(text: &[u8]) -> Option<(usize, u32)> {
-    const EACH: u64 = u64::MAX / 0xFF;
-    let values = u64::from_le_bytes(*text.first_chunk()?) ^ (EACH * b'0' as u64);
-    let others = (values.wrapping_add(EACH * 0x76) | values) & (EACH * 0x80);
-    let len = NonZero::new(others).filter(|others| others.get() as u8 == 0)?.trailing_zeros() / 8;
-    let digits = values << (64 - 8 * len);
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-    Some((len as usize, (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32))
+    let mut value = 0;
+    for (len, byte) in text.first_chunk::<8>()?.iter().enumerate() {
+        match u32::from(*byte).wrapping_sub(b'0'.into()) {
+            digit @ 0..=9 => value = value * 10 + digit,
+            _ => return (len > 0).then_some((len, value)),
+        }
+    }
+    None
 }
 
 /// LLVM keeps the low 32 bits of a name's number, and reads one of more than 64 bits as 0.

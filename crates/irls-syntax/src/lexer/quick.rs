@@ -74,12 +74,10 @@ fn token_at(text: &[u8; 18]) -> Option<Found> {
 /// A keyword, an integer type or a field's label of up to seven bytes, as most words are.
 #[inline(always)]
 fn short_word(text: &[u8; 18]) -> Option<Found> {
-    const EACH: u64 = u64::MAX / 0xFF;
-    let bytes = u64::from_le_bytes(*text.first_chunk()?);
-    // The high bit of the first byte that is below `0`, such as a blank or a comma, and perhaps of later ones.
-    let ends = bytes.wrapping_sub(EACH * b'0' as u64) & (EACH * 0x80);
-    let len = std::num::NonZero::new(ends)?.trailing_zeros() as usize / 8;
-    let (kind, number) = known_short_word(bytes & ((ends ^ (ends - 1)) >> 8))?;
+    // It ends at a byte below `0`, such as a blank or a comma. With a branch for each length, the processor starts on the next
+    // token before it has read this one.
+    let len = (2..8).find(|&len| text[len] < b'0')?;
+    let (kind, number) = known_short_word(u64::from_le_bytes(*text.first_chunk()?) & ((1 << (8 * len)) - 1))?;
     (!has(text[len], NAME)).then_some((kind, len, number))
 }
 
