@@ -1,11 +1,11 @@
 //! Formatting of a document, of a range, and while typing.
 
-use irls_db::ChunkEntry;
+use irls_db::{ChunkEntry, ChunkText, Database, Db, queries};
 use irls_edit::{
     TextEdit,
     format::{Chunk, Style},
 };
-use irls_syntax::{ChunkKind, FlatCursor, Release, Span, parse_chunk};
+use irls_syntax::{ChunkKind, FlatCursor, Span, parse_chunk};
 
 use crate::View;
 
@@ -14,15 +14,16 @@ impl View {
     pub fn format(&self, span: Span) -> Vec<TextEdit> {
         let Ok(style) = Style::of(&self.head()) else { return Vec::new() };
         let chunks = self.chunks();
-        let edits = self.sweep(self.chunks_in(span), |_, entry| {
-            let next = chunks.get(chunks.partition_point(|chunk| chunk.offset <= entry.offset));
-            with_chunk(entry, next.map(|next| next.text.kind), |chunk| {
-                if span.contains(entry.span()) {
-                    return chunk.edits(style);
-                }
-                let end = span.end.min(entry.span().end) - entry.offset;
-                chunk.edits_within(style, Span::new(span.start.saturating_sub(entry.offset), end))
-            })
+        let edits = self.sweep(self.chunks_in(span), |db, entry| {
+            let next = chunks.get(chunks.partition_point(|chunk| chunk.offset <= entry.offset)).map(|it| it.text.kind);
+            let ChunkText { kind, text } = &entry.text;
+            if span.contains(entry.span()) {
+                let parse = parse_chunk(text, *kind, db.release());
+                return shifted(Chunk { text, root: parse.root(), errors: &parse.errors, next }.edits(style), entry);
+            }
+            let end = span.end.min(entry.span().end) - entry.offset;
+            let within = Span::new(span.start.saturating_sub(entry.offset), end);
+            shifted(kept(db, entry, next).edits_within(style, within), entry)
         });
         edits.into_iter().flatten().collect()
     }
@@ -35,18 +36,17 @@ impl View {
         if entry.text.kind == ChunkKind::Foreign {
             return Vec::new();
         }
-        with_chunk(entry, next, |chunk| chunk.edits_on_type(style, offset - entry.offset, typed))
+        shifted(kept(&self.db, entry, next).edits_on_type(style, offset - entry.offset, typed), entry)
     }
 }
 
-fn with_chunk(
-    entry: &ChunkEntry,
-    next: Option<ChunkKind>,
-    edits: impl FnOnce(Chunk<'_, FlatCursor<'_>>) -> Vec<TextEdit>,
-) -> Vec<TextEdit> {
-    let text = &*entry.text.text;
-    let parse = parse_chunk(text, entry.text.kind, Release::NEWEST);
-    let edits = edits(Chunk { text, root: parse.root(), errors: &parse.errors, next });
+/// A chunk that is being worked in, with the syntax that salsa keeps of it.
+fn kept<'a>(db: &'a Database, entry: &'a ChunkEntry, next: Option<ChunkKind>) -> Chunk<'a, FlatCursor<'a>> {
+    let syntax = queries::syntax(db, entry.input);
+    Chunk { text: &entry.text.text, root: syntax.root(), errors: &syntax.errors, next }
+}
+
+fn shifted(edits: Vec<TextEdit>, entry: &ChunkEntry) -> Vec<TextEdit> {
     edits.into_iter().map(|edit| edit.shifted(entry.offset)).collect()
 }
 

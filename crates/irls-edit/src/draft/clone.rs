@@ -1,10 +1,11 @@
 //! Copying blocks.
 
+use cranelift_entity::EntityRef;
 use irls_ir::{AttachmentKind, BlockId, InstId};
 use irls_syntax::{Kind, Opcode};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{At, BlockAt, Draft, Edge, Role, Use, Val};
+use super::{At, BlockAt, Draft, Edge, Operand, Role, Use, Val};
 use crate::{Refusal, refuse};
 
 const SCOPE_DECLARATION: &[u8] = b"llvm.experimental.noalias.scope.decl";
@@ -19,7 +20,7 @@ pub struct Cloned {
 impl Cloned {
     /// The copy of `value`, or `value` itself if it has none.
     pub fn of(&self, value: Val) -> Val {
-        self.copies.get(&value).copied().unwrap_or(value)
+        if let Val::Const(_) = value { value } else { self.copies.get(&value).copied().unwrap_or(value) }
     }
 }
 
@@ -54,35 +55,33 @@ impl Draft<'_> {
         next: BlockId,
         suffix: &str,
     ) -> Cloned {
-        let insts: Vec<InstId> = blocks.iter().flat_map(|&block| self.insts(block)).collect();
-        let mut cloned = Cloned { copies: FxHashMap::default(), escaping: Vec::new() };
-        cloned.copies.reserve(blocks.len() + insts.len());
+        let mut insts: Vec<InstId> = blocks.iter().flat_map(|&block| self.insts(block)).collect();
         // Such a scope holds for one pass through its declaration, so the copies cannot share it.
         let has_scopes = insts.iter().any(|&inst| self.callee(inst) == Some(SCOPE_DECLARATION));
+        // Ids are given out in order, so a copy can use one that comes after it.
+        insts.retain(|&inst| self.callee(inst) != Some(SCOPE_DECLARATION));
+        let new_blocks = (self.block_count..).map(|index| Val::Block(BlockId::new(index)));
+        let new_insts = (self.instrs.len()..).map(|index| Val::Inst(InstId::new(index)));
+        let pairs = blocks.iter().copied().map(Val::Block).zip(new_blocks);
+        let copies = pairs.chain(insts.iter().copied().map(Val::Inst).zip(new_insts)).collect();
+        let mut cloned = Cloned { copies, escaping: Vec::new() };
+        let mut rest = &insts[..];
         for &block in blocks {
             let copy = self.add_block(BlockAt::Before(next), &self.name_for_copy(Val::Block(block), suffix));
-            cloned.copies.insert(Val::Block(block), Val::Block(copy));
-            for inst in
-                self.insts(block).filter(|&inst| self.callee(inst) != Some(SCOPE_DECLARATION)).collect::<Vec<_>>()
-            {
-                let new = self.copy(inst, At::End(copy), suffix, |value| value);
-                self.instr_mut(new).retain_attachments(|kind, _| match kind {
+            let own;
+            (own, rest) = rest.split_at(rest.iter().take_while(|&&inst| self.block_of(inst) == block).count());
+            for &inst in own {
+                let mut instr = self.instrs.copy_of(inst);
+                let rejoins = |it: &Operand<'_>| it.role == Role::Target && it.value.block() == rejoin;
+                instr.operands.iter_mut().filter(|it| !rejoins(it)).for_each(|it| it.value = cloned.of(it.value));
+                instr.retain_attachments(|kind, _| match kind {
                     AttachmentKind::AliasScope | AttachmentKind::NoAlias => !has_scopes,
                     _ => !matches!(
                         kind,
                         AttachmentKind::Loop | AttachmentKind::AccessGroup | AttachmentKind::MemParallelLoopAccess
                     ),
                 });
-                cloned.copies.insert(Val::Inst(inst), Val::Inst(new));
-            }
-        }
-        for user in insts.iter().filter_map(|&inst| cloned.copies.get(&Val::Inst(inst))?.inst()) {
-            for operand in 0..self.instr(user).operands().len() {
-                let at = Use { user, operand };
-                let (value, role) = (self.operand(at).value, self.operand(at).role);
-                if role != Role::Target || value.block() != rejoin {
-                    self.set_operand(at, cloned.of(value));
-                }
+                self.insert(At::End(copy), &self.name_for_copy(Val::Inst(inst), suffix), instr);
             }
         }
         // Where the copies leave, the phis get entries for them.

@@ -48,14 +48,18 @@ impl<'a> Draft<'a> {
         uses.all(|at| self.operand(at).role != Role::Target || known.contains(&at))
     }
 
+    pub(super) fn each_target(&self, terminator: InstId, mut each: impl FnMut(BlockId)) {
+        self.instrs.each_local(terminator, |_, value, role| {
+            value.block().filter(|_| role == Role::Target).into_iter().for_each(&mut each);
+        });
+    }
+
     /// Every function's edges at once. Those into a block are in the order of [`edges_into`](Self::edges_into).
     pub(super) fn all_edges(&self) -> Graph<BlockId> {
         let mut edges = Vec::with_capacity(2 * self.block_count);
         for user in self.instrs.ids().filter(|&it| self.op(it).is_terminator() && self.func_of(Val::Inst(it)).is_some())
         {
-            self.instrs.each_local(user, |_, value, role| {
-                edges.extend(value.block().filter(|_| role == Role::Target).map(|to| (self.block_of(user), to)));
-            });
+            self.each_target(user, |to| edges.push((self.block_of(user), to)));
         }
         Graph::new(self.block_count, &edges)
     }

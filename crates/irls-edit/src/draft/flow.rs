@@ -2,10 +2,9 @@
 
 use std::cell::OnceCell;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use irls_graph::{Dominators, Graph, Loops};
 use irls_ir::BlockId;
-use rustc_hash::FxHashMap;
 
 use super::{Draft, FuncId};
 
@@ -17,7 +16,7 @@ entity_impl!(Node, "node");
 /// Making one takes time in step with the function, and it does not follow later changes.
 pub struct Flow {
     blocks: PrimaryMap<Node, BlockId>,
-    nodes: FxHashMap<BlockId, Node>,
+    nodes: SecondaryMap<BlockId, Option<Node>>,
     pub graph: Graph<Node>,
     pub dominators: Dominators<Node>,
     loops: OnceCell<Loops<Node>>,
@@ -25,10 +24,13 @@ pub struct Flow {
 
 impl Draft<'_> {
     pub fn flow(&self, func: FuncId) -> Flow {
+        self.editor.source().interrupt.poll();
         let blocks: PrimaryMap<Node, BlockId> = self.blocks(func).collect();
-        let nodes: FxHashMap<_, _> = blocks.iter().map(|(node, &block)| (block, node)).collect();
-        let edges = blocks.values().flat_map(|&block| self.edges_from(block));
-        let edges: Vec<_> = edges.filter_map(|edge| Some((nodes[&edge.from], *nodes.get(&edge.to)?))).collect();
+        let (mut nodes, mut edges) = (SecondaryMap::with_capacity(self.block_count), Vec::new());
+        blocks.iter().for_each(|(node, &block)| nodes[block] = Some(node));
+        for (from, terminator) in blocks.iter().filter_map(|(node, &block)| Some((node, self.terminator(block)?))) {
+            self.each_target(terminator, |to| edges.extend(nodes[to].map(|to| (from, to))));
+        }
         let graph = Graph::new(blocks.len(), &edges);
         Flow { blocks, nodes, dominators: Dominators::new(&graph), graph, loops: OnceCell::new() }
     }
@@ -41,7 +43,7 @@ impl Flow {
 
     /// `None` for a block that was not in the function.
     pub fn node(&self, block: BlockId) -> Option<Node> {
-        self.nodes.get(&block).copied()
+        self.nodes[block]
     }
 
     pub fn loops(&self) -> &Loops<Node> {

@@ -315,7 +315,7 @@ impl<'a> Draft<'a> {
 
     /// Adds a copy of `inst`, with each operand replaced by what `map` makes of it. A name gets `suffix`, and a number stays one.
     pub fn copy(&mut self, inst: InstId, at: At, suffix: &str, map: impl Fn(Val) -> Val) -> InstId {
-        let mut instr = self.instrs[inst].clone();
+        let mut instr = self.instrs.copy_of(inst);
         instr.operands.iter_mut().for_each(|operand| operand.value = map(operand.value));
         self.insert(at, &self.name_for_copy(Val::Inst(inst), suffix), instr)
     }

@@ -87,11 +87,8 @@ impl<'a> Draft<'a> {
 
     /// If an operand is the value of a phi's entry, the block of that entry.
     pub fn incoming_block(&self, at: Use) -> Option<Val> {
-        self.instr(at.user)
-            .operands
-            .get(at.operand + 1)
-            .filter(|next| next.role == Role::Incoming)
-            .map(|next| next.value)
+        let phi = (self.op(at.user) == Opcode::Phi).then(|| self.instr(at.user))?;
+        phi.operands.get(at.operand + 1).filter(|next| next.role == Role::Incoming).map(|next| next.value)
     }
 
     /// Drops the entries of a block's phis that are not for one of its predecessors.

@@ -32,6 +32,10 @@ impl<'a> Instrs<'a> {
         Instrs { body, slots: body.insts.keys().map(|_| Slot::default()).collect(), constants: Constants::default() }
     }
 
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = InstId> + use<> {
         self.slots.keys()
     }
@@ -77,9 +81,14 @@ impl<'a> Instrs<'a> {
         }
     }
 
-    fn load(&self, id: InstId) -> Box<Instr<'a>> {
+    /// It is not kept if it had not been read yet.
+    pub fn copy_of(&self, id: InstId) -> Instr<'a> {
+        self.slots[id].instr.get().map_or_else(|| self.load(id), |instr| Instr::clone(instr))
+    }
+
+    fn load(&self, id: InstId) -> Instr<'a> {
         let value = |value, text| Val::local(value).unwrap_or_else(|| Val::Const(self.constants.borrowing(text)));
-        Box::new(Instr { origin: Some(id), ..Instr::load(&self.body.pool, &self.body.insts[id], value) })
+        Instr { origin: Some(id), ..Instr::load(&self.body.pool, &self.body.insts[id], value) }
     }
 }
 
@@ -88,15 +97,15 @@ impl<'a> Index<InstId> for Instrs<'a> {
 
     #[inline]
     fn index(&self, id: InstId) -> &Instr<'a> {
-        self.slots[id].instr.get_or_init(|| self.load(id))
+        self.slots[id].instr.get_or_init(|| self.load(id).into())
     }
 }
 
 impl<'a> IndexMut<InstId> for Instrs<'a> {
     fn index_mut(&mut self, id: InstId) -> &mut Instr<'a> {
-        let instr = self.slots[id].instr.take().unwrap_or_else(|| self.load(id));
-        self.slots[id] = Slot { instr: instr.into(), is_changed: true };
-        self.slots[id].instr.get_mut().expect("it has just been set")
+        let _ = &self[id];
+        self.slots[id].is_changed = true;
+        self.slots[id].instr.get_mut().expect("it has just been read")
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use irls_oracle::lsp::requests;
+use irls_oracle::lsp::requests::{self, Reach};
 
 use super::Bench;
 use super::driver::{Driver, Position};
@@ -48,7 +48,9 @@ fn time_all(bench: &Bench, shape: &str, count: usize) -> Result<Vec<Duration>> {
     let mut text = Vec::new();
     expand(shape, count, &mut text)?;
     let text = String::from_utf8(text)?;
-    let places = [0, text.len() / 2, text.len()].map(|offset| name_near(&text, offset));
+    // At either size it is the same place in a repetition.
+    let middle = text.find(&(count / 2).to_string()).unwrap_or(0);
+    let places = [0, middle, text.len()].map(|offset| name_near(&text, offset));
     let mut driver = Driver::with_text(bench, text);
     let mut all = vec![driver.open()];
     let middle = places[1];
@@ -56,11 +58,12 @@ fn time_all(bench: &Bench, shape: &str, count: usize) -> Result<Vec<Duration>> {
     driver.client.diagnostics();
     all.push(driver.mend(middle));
     driver.settle()?;
-    for (method, _) in requests::ALL {
+    for &(method, reach) in requests::ALL {
         let time = |(&at, choice)| {
             let once = |_| requests::send(&mut driver.client, method, at, choice).map(|_| driver.client.latency());
             (0..bench.runs.min(2)).filter_map(once).min()
         };
+        let places = if reach == Reach::Whole { &places[..1] } else { &places };
         all.push(places.iter().zip(0..).filter_map(time).max().unwrap_or_default());
     }
     driver.end();
