@@ -92,8 +92,9 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn advance(&mut self) {
-        let token = self.lexer.token();
-        self.arrive_at(token, NO_NUMBER);
+        self.lexer.skip_blanks();
+        let (token, number) = self.lexer.quick_token().unwrap_or_else(|| (self.lexer.solid_token(), NO_NUMBER));
+        self.arrive_at(token, number);
     }
 
     #[inline(always)]

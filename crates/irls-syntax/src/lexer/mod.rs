@@ -84,14 +84,18 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token that is neither white space nor a line comment.
-    #[inline(always)]
     pub fn token(&mut self) -> Token {
+        self.skip_blanks();
+        self.solid_token()
+    }
+
+    /// Moves past white space and line comments.
+    #[inline(always)]
+    pub fn skip_blanks(&mut self) {
         loop {
-            if has(self.byte(self.at), SPACE) {
-                self.at = if has(self.byte(self.at + 1), SPACE) { self.skip(self.at + 2, SPACE) } else { self.at + 1 };
-            }
+            self.at = self.skip(self.at, SPACE);
             if self.byte(self.at) != b';' {
-                return self.solid_token();
+                return;
             }
             self.at = self.line_end(self.at);
         }
@@ -121,9 +125,10 @@ impl<'a> Lexer<'a> {
     /// Whether the next significant token is `=`.
     #[inline(always)]
     pub fn at_equals(&self) -> bool {
-        match self.text.get(self.at..).and_then(<[u8]>::first_chunk) {
-            Some([b' ', b'=']) => true,
-            Some([b',' | b')', _] | [b' ', b']' | b'a'..=b'z']) => false,
+        match self.text.get(self.at..).and_then(<[u8]>::first_chunk::<4>) {
+            Some([b' ', b'=', ..]) => true,
+            Some([b',' | b')', ..] | [b' ', b']' | b'a'..=b'z', ..]) => false,
+            Some([b'\n', b' ', b' ', b'%' | b'a'..=b'z'] | [b'\n', b'\n', b'0'..=b'9' | b'a'..=b'z', _]) => false,
             _ => self.at_far_equals(),
         }
     }
@@ -160,8 +165,9 @@ impl<'a> Lexer<'a> {
         (0..n).fold(Kind::Eof, |_, _| ahead.significant_token().kind)
     }
 
+    /// The token that starts right here.
     #[inline(always)]
-    fn solid_token(&mut self) -> Token {
+    pub fn solid_token(&mut self) -> Token {
         let start = self.at;
         let next = start + 1;
         let (kind, end) = match self.byte(start) {

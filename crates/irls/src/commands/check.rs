@@ -148,6 +148,11 @@ impl Check {
         let findings: Vec<Finding> = modules.flatten_iter().collect();
         let count = |severity| findings.iter().filter(|finding| finding.diagnostic.severity == severity).count();
         let tally = Tally { files: 1, errors: count(Severity::Error), warnings: count(Severity::Warning), fixes: 0 };
-        (self.format.render(&input.name(), &file.text, &findings), tally)
+        let report = self.format.render(&input.name(), &file.text, &findings);
+        // The process is about to end, which frees all of it sooner.
+        if self.paths == [input.path.as_path()] {
+            std::mem::forget(file);
+        }
+        (report, tally)
     }
 }
