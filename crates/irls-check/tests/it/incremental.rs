@@ -61,3 +61,23 @@ fn an_edit_in_one_body_reruns_no_query_of_another() {
     // The graph is built again and found equal, so the dominators and the loops are kept.
     assert_eq!(ask_everything(document.snapshot()), ["body", "cfg", "report", "syntax", "uses"]);
 }
+
+#[test]
+fn analyses_are_freed_without_an_edit_once_no_snapshot_is_in_use() {
+    let text: String = (0..20).map(|n| format!("define void @f{n}() {{\n  ret void\n}}\n")).collect();
+    let executed = Arc::new(Mutex::new(Vec::new()));
+    let log = executed.clone();
+    let mut document = open(&text, RUN_BYTES, move |query| log.lock().unwrap().push(query));
+    let is_kept = |snapshot: &Snapshot, chunk| {
+        executed.lock().unwrap().clear();
+        snapshot.with_function(chunk, |_| ());
+        executed.lock().unwrap().is_empty()
+    };
+    assert!((0..20).all(|chunk| !is_kept(document.snapshot(), chunk)));
+    let in_use = document.snapshot().clone();
+    document.tidy();
+    assert!(is_kept(&in_use, 0));
+    drop(in_use);
+    document.tidy();
+    assert!(is_kept(document.snapshot(), 19) && !is_kept(document.snapshot(), 1));
+}
