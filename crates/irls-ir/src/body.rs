@@ -46,13 +46,13 @@ pub struct Body {
     pub(crate) opcodes: Opcodes,
 }
 
-/// For each opcode, whether an instruction has it.
+/// For each opcode, how many instructions have it.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Opcodes(pub [bool; Opcode::Unknown as usize + 1]);
+pub(crate) struct Opcodes(pub [u32; Opcode::Unknown as usize + 1]);
 
 impl Default for Opcodes {
     fn default() -> Opcodes {
-        Opcodes([false; _])
+        Opcodes([0; _])
     }
 }
 
@@ -74,10 +74,10 @@ pub struct Block {
 }
 
 impl Body {
-    /// Whether any instruction has this opcode. It takes no search.
+    /// How many instructions have this opcode. It takes no search.
     #[inline]
-    pub fn has(&self, op: Opcode) -> bool {
-        self.opcodes.0[op as usize]
+    pub fn count(&self, op: Opcode) -> usize {
+        self.opcodes.0[op as usize] as usize
     }
 
     /// The instructions and debug records of a block.

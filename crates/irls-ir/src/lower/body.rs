@@ -79,7 +79,7 @@ impl Lowerer<'_> {
             } else {
                 self.inst(line, inst);
             }
-            body.opcodes.0[inst.op as usize] = true;
+            body.opcodes.0[inst.op as usize] += 1;
             let name = inst.result.span;
             if inst.ty == Ty::VOID && !name.is_empty() {
                 self.fault(name, FaultKind::NamedVoid);

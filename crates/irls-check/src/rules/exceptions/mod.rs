@@ -44,7 +44,7 @@ pub(super) fn function(cx: Cx<'_>, function: Function<'_>) {
     use Opcode::*;
     let body = function.body;
     const PARTS: [Opcode; 8] = [Invoke, Resume, LandingPad, CatchSwitch, CatchPad, CleanupPad, CatchRet, CleanupRet];
-    if !PARTS.iter().any(|&op| body.has(op)) || body.broken || !body.redefined.is_empty() {
+    if PARTS.iter().all(|&op| body.count(op) == 0) || body.broken || !body.redefined.is_empty() {
         return;
     }
     let insts: Vec<_> = body.insts.iter().filter(|(_, inst)| PARTS.contains(&inst.op)).collect();

@@ -117,14 +117,19 @@ struct Tally {
 /// Returns the phis that are not at the top of their blocks, in order.
 pub(super) fn check(cx: Cx<'_>, function: Function<'_>) -> Vec<InstId> {
     let (body, mut misplaced) = (function.body, Vec::new());
-    if !body.has(Opcode::Phi) {
+    if body.count(Opcode::Phi) == 0 {
         return misplaced;
     }
+    // Mostly, the tops of the blocks account for every phi, and the rest need not be looked at.
+    let top = |block| body.lines(block).take_while(|(_, inst)| inst.op == Opcode::Phi).count();
+    let are_at_top = body.blocks.keys().map(top).sum::<usize>() == body.count(Opcode::Phi);
     let mut tallies = SecondaryMap::with_capacity(body.blocks.len());
     for block in body.blocks.keys() {
         let (mut obstacle, mut reported) = (None, false);
         for (id, inst) in body.lines(block).filter(|(_, inst)| !inst.broken) {
-            if inst.op != Opcode::Phi {
+            if inst.op != Opcode::Phi && are_at_top {
+                break;
+            } else if inst.op != Opcode::Phi {
                 obstacle = obstacle.or(Some(inst));
                 continue;
             }

@@ -112,14 +112,14 @@ pub(super) fn in_loops(lint: &Lint<'_>, slots: &[InstId]) {
 /// The addresses that something may write to.
 pub(super) struct Writes {
     written: EntitySet<InstId>,
-    unwritten_slots: isize,
+    unwritten_slots: usize,
 }
 
 impl Writes {
     /// `None` if the function has no slots.
     pub fn new(body: &Body) -> Option<Writes> {
-        let none = || Writes { written: EntitySet::with_capacity(body.insts.len()), unwritten_slots: 0 };
-        body.has(Opcode::Alloca).then(none)
+        let unwritten_slots = Some(body.count(Opcode::Alloca)).filter(|&slots| slots > 0)?;
+        Some(Writes { written: EntitySet::with_capacity(body.insts.len()), unwritten_slots })
     }
 
     /// Any use of an address may write to it, but for loading from it, deriving another, and marking its lifetime.
@@ -127,7 +127,6 @@ impl Writes {
     pub fn note(&mut self, lint: &Lint<'_>, inst: &Inst) {
         let cx = &lint.cx;
         match inst.op {
-            Opcode::Alloca => self.unwritten_slots += 1,
             Opcode::Load | Opcode::GetElementPtr | Opcode::BitCast | Opcode::Br => return,
             Opcode::Call if inst.ty == Ty::VOID && callee::name(*cx, inst).starts_with(b"llvm.lifetime.") => return,
             _ => {}
@@ -135,7 +134,7 @@ impl Writes {
         for operand in cx.pool[inst.operands].iter().filter(|operand| operand.ty.is_ptr() || operand.ty.is_vector()) {
             let mut address = operand.value;
             while address.inst().is_some_and(|id| self.written.insert(id)) {
-                self.unwritten_slots -= isize::from(lint.slot(address).is_some());
+                self.unwritten_slots -= usize::from(lint.slot(address).is_some());
                 address = lint.step(address).map_or(Value::Unknown, |(_, from)| from);
             }
         }
