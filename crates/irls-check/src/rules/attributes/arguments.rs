@@ -34,16 +34,14 @@ const ALLOCATION_KINDS: &[&str] = &["alloc", "realloc", "free", "uninitialized",
 const FLOAT_CLASSES: i128 = 0x3ff;
 
 pub(in crate::rules) fn pool(cx: Cx<'_>) {
-    let is_alignment = |attr: &Attr| matches!(attr.kind, Kind::Align | Kind::AlignStack | Kind::PrefAlign);
-    // Bare keywords and sound alignments come in no order that a branch could foresee.
-    let is_sound = |attr: &Attr| {
-        let bytes = attr.int().unwrap_or(0);
-        matches!(attr.arg, AttrArg::None) | (is_alignment(attr) & bytes.is_power_of_two() & (bytes <= MAX_ALIGNMENT))
-    };
-    for attr in cx.pool.attrs.iter().filter(|attr| !is_sound(attr)) {
-        match attr.arg {
-            AttrArg::Group(_) => {}
-            AttrArg::Int(bytes) if is_alignment(attr) => alignment(cx, attr, bytes),
+    for attr in &cx.pool.attrs {
+        match (attr.kind, attr.arg) {
+            (_, AttrArg::None | AttrArg::Group(_)) => {}
+            (Kind::Align | Kind::AlignStack | Kind::PrefAlign, AttrArg::Int(bytes)) => {
+                if !bytes.is_power_of_two() || bytes > MAX_ALIGNMENT {
+                    alignment(cx, attr, bytes);
+                }
+            }
             _ => other(cx, attr),
         }
     }

@@ -64,8 +64,10 @@ impl<'a> Walk<'a> {
         Walk { cx, function, misplaced, entry_end, block_start, block: BlockId::ENTRY, faults, positions }
     }
 
+    /// Tells whether each operand is available.
     #[inline(always)]
-    pub fn inst(&mut self, user: InstId, inst: &Inst, operands: &[Operand]) {
+    pub fn inst(&mut self, user: InstId, inst: &Inst, operands: &[Operand]) -> bool {
+        let mut are_available = true;
         if inst.block != self.block {
             (self.block, self.block_start) = (inst.block, user);
         }
@@ -77,8 +79,10 @@ impl<'a> Walk<'a> {
                 && !self.function.is_available(operand.value, point)
             {
                 self.unavailable(user, def, operand, point);
+                are_available = false;
             }
         }
+        are_available
     }
 
     #[cold]

@@ -14,7 +14,7 @@ pub(super) mod unused;
 use std::cell::OnceCell;
 
 use cranelift_entity::EntitySet;
-use irls_ir::{BlockId, Function, Inst, Value};
+use irls_ir::{BlockId, Function, Inst, InstId, Value};
 use irls_syntax::Opcode;
 
 use crate::{Code, context::Cx};
@@ -26,40 +26,58 @@ pub(super) static CODES: &[&[&Code]] =
 struct Lint<'a> {
     cx: Cx<'a>,
     function: Function<'a>,
-    /// Where each of its errors starts, in order.
+    /// Where each error starts, in order, that was found before its instructions were looked at one by one.
     errors: Vec<u32>,
     live: OnceCell<EntitySet<BlockId>>,
 }
 
-/// Runs after the rules for errors.
-pub(super) fn function(cx: Cx<'_>, function: Function<'_>) {
-    let lint = &Lint { cx, function, errors: cx.error_offsets(), live: OnceCell::new() };
-    let (mut writes, mut late_slots) = (stack::Writes::new(function.body), Vec::new());
-    for (id, inst) in function.body.insts.iter().filter(|(_, inst)| !inst.broken) {
+/// Is shown each instruction of a function, after the rules for errors.
+pub(super) struct Walk<'a> {
+    lint: Lint<'a>,
+    writes: Option<stack::Writes>,
+    /// The `alloca`s outside the entry block.
+    late_slots: Vec<InstId>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(cx: Cx<'a>, function: Function<'a>) -> Walk<'a> {
+        let lint = Lint { cx, function, errors: cx.error_offsets(), live: OnceCell::new() };
+        Walk { lint, writes: stack::Writes::new(function.body), late_slots: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn inst(&mut self, id: InstId, inst: &Inst, is_sound: bool) {
         use Opcode::*;
+        let lint = &self.lint;
         match inst.op {
+            Alloca if inst.block != BlockId::ENTRY => self.late_slots.push(id),
+            _ if !is_sound => {}
             Load | Store | AtomicRmw | CmpXchg => access::inst(lint, inst),
             Call | Invoke => calls::inst(lint, inst),
             UDiv | SDiv | URem | SRem | Shl | LShr | AShr => arithmetic::inst(lint, inst),
             Ret => stack::returned(lint, inst),
-            Alloca if inst.block != BlockId::ENTRY => late_slots.push(id),
             _ => {}
         }
-        writes.iter_mut().for_each(|writes| writes.note(lint, inst));
+        self.writes.iter_mut().for_each(|writes| writes.note(lint, inst));
     }
-    if !function.body.broken {
+
+    pub fn finish(self) {
+        let lint = &self.lint;
+        if lint.function.body.broken {
+            return;
+        }
         blocks::after_terminator(lint);
+        // An error can hide a use or an edge, and the rest argue from there being none.
+        if !lint.cx.error_offsets().is_empty() {
+            return;
+        }
+        if let Some(writes) = self.writes {
+            stack::in_loops(lint, &self.late_slots);
+            stack::never_written(lint, writes);
+        }
+        blocks::hints(lint);
+        unused::values(lint);
     }
-    // An error can hide a use or an edge, and the rest argue from there being none.
-    if !lint.errors.is_empty() || function.body.broken {
-        return;
-    }
-    if let Some(writes) = writes {
-        stack::in_loops(lint, &late_slots);
-        stack::never_written(lint, writes);
-    }
-    blocks::hints(lint);
-    unused::values(lint);
 }
 
 impl Lint<'_> {

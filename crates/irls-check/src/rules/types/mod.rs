@@ -39,21 +39,6 @@ pub(super) fn pool(cx: Cx<'_>, function: Option<Function<'_>>) {
     cx.pool.exprs.iter().for_each(|expr| inst(cx, None, expr));
 }
 
-/// Tells at a glance that [`inst`] would find nothing in most of the commonest instructions.
-#[inline(always)]
-pub(super) fn is_plainly_right(inst: &Inst, operands: &[Operand]) -> bool {
-    let is_simple = |ty: Ty| ty.is_int() | ty.is_ptr();
-    match (inst.op, operands) {
-        (Opcode::Load, [from]) => from.ty.is_ptr() & is_simple(inst.subject),
-        (Opcode::Store, [value, to]) => to.ty.is_ptr() & is_simple(value.ty),
-        (Opcode::ICmp, [first, _]) => is_simple(first.ty),
-        (Opcode::Br, [to]) => to.ty == Ty::LABEL,
-        (Opcode::Br, [condition, yes, no]) => (condition.ty == Ty::I1) & (yes.ty == Ty::LABEL) & (no.ty == Ty::LABEL),
-        (op, [first, _]) => op.is(Class::INT_BINARY) & first.ty.is_int(),
-        _ => inst.is_record(),
-    }
-}
-
 /// An instruction of `function`, or without one a constant expression.
 #[inline]
 pub(super) fn inst(cx: Cx<'_>, function: Option<Function<'_>>, inst: &Inst) {
