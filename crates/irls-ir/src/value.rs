@@ -16,7 +16,7 @@ pub struct Operand {
     pub span: Span,
     /// Where `ty` is written, which may serve several operands. Empty if the type is implied.
     pub ty_span: Span,
-    /// The type that lowering has found the value to have. It looks only at locals and small integers.
+    /// The type that lowering has found the value to have. It looks only at locals and integers.
     pub(crate) own_ty: Ty,
 }
 
@@ -101,9 +101,11 @@ impl Value {
 }
 
 impl Operand {
-    /// One that is not known to be [plain](Operand::is_plain).
+    /// One whose value is not a local, or not known yet.
+    #[inline(always)]
     pub(crate) fn new(value: Value, ty: Ty, span: Span, ty_span: Span) -> Operand {
-        Operand { value, ty, span, ty_span, own_ty: Ty::UNKNOWN }
+        let own_ty = if matches!(value, Value::Int(_)) && ty.is_int() { ty } else { Ty::UNKNOWN };
+        Operand { value, ty, span, ty_span, own_ty }
     }
 
     /// Whether it is a local or an integer, and has the type that the text gives it.

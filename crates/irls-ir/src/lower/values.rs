@@ -41,8 +41,7 @@ impl Lowerer<'_> {
                 );
             }
             Kind::IntLiteral if let Some(int) = node.number() => {
-                let own_ty = if ty.is_int() { ty } else { Ty::UNKNOWN };
-                self.pool.operands.push(Operand { value: Value::Int(int.into()), ty, span, ty_span, own_ty });
+                self.pool.operands.push(Operand::new(Value::Int(int.into()), ty, span, ty_span));
             }
             Kind::MetadataId => {
                 let value = Value::Metadata(Md::Ref(self.number(node)));

@@ -38,7 +38,6 @@ pub(super) fn check(cx: Cx<'_>, function: Option<Function<'_>>) {
                     local_mismatch(cx, function, operand);
                 }
             }
-            (Value::Int(_), _) if operand.ty.is_int() => {}
             _ if operand.ty.is_unknown() => {}
             (Value::Global(name), _) => {
                 let global = cx.module.global(name);
