@@ -59,8 +59,10 @@ enum Section {
     Requests,
     /// The server's memory over 10,000 edits and 100 reopenings
     Soak,
-    /// Every command on extreme shapes, at two sizes
+    /// `irls check` on extreme shapes, at two sizes
     Growth,
+    /// Every command on those shapes
+    CommandGrowth,
     /// Each of the server's requests on those shapes
     ServerGrowth,
 }
@@ -89,8 +91,9 @@ impl Bench {
 
 pub fn run(options: Options) -> Result<()> {
     let folder = checkout().join("target/bench");
+    let is_on_shapes = |it: &Section| matches!(it, Section::Growth | Section::CommandGrowth | Section::ServerGrowth);
     let modules = match &options.modules[..] {
-        [] if matches!(options.sections[..], [Section::Growth | Section::ServerGrowth]) => Vec::new(),
+        [] if !options.sections.is_empty() && options.sections.iter().all(is_on_shapes) => Vec::new(),
         [] => inputs::modules(&folder)?,
         paths => paths.iter().map(|path| Input::open(path)).collect::<Result<_>>()?,
     };
@@ -104,7 +107,8 @@ pub fn run(options: Options) -> Result<()> {
             Section::Server => server::report(&bench)?,
             Section::Requests => requests::report(&bench)?,
             Section::Soak => server::soak(&bench)?,
-            Section::Growth => growth::report(&bench)? + "\n" + &commands::report(&bench)?,
+            Section::Growth => growth::report(&bench)?,
+            Section::CommandGrowth => commands::report(&bench)?,
             Section::ServerGrowth => server_growth::report(&bench)?,
             Section::Fmt => fmt::report(&bench)?,
             Section::Transforms => transforms::report(&bench)?,

@@ -20,6 +20,9 @@ impl Draft<'_> {
     ///
     /// A group of one mends the uses that it does not dominate. A group of an instruction and its copies mends a cloned region.
     pub fn restore_ssa(&mut self, func: FuncId, groups: &[Vec<InstId>]) -> Result<(), Refusal> {
+        if groups.is_empty() {
+            return Ok(());
+        }
         // An `invoke` assigns on its normal edge, so that edge needs a block to itself.
         for &def in groups.iter().flatten() {
             if let Some(normal) = self.normal_edge(def)

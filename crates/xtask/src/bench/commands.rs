@@ -1,5 +1,6 @@
 //! Every command on the shapes that break a slow algorithm, each at two sizes.
 
+use std::cmp::{Ordering, min_by};
 use std::fs;
 use std::process::Command;
 
@@ -27,6 +28,12 @@ struct Sample {
     large: Cost,
 }
 
+impl Sample {
+    fn by_growth(&self, other: &Sample) -> Ordering {
+        self.growth.total_cmp(&other.growth)
+    }
+}
+
 pub fn report(bench: &Bench) -> Result<String> {
     let folders = COUNTS.map(|count| checkout().join(format!("target/bench/growth-{count}")));
     let files = folders.each_ref().map(|folder| folder.join("0.ll"));
@@ -51,19 +58,22 @@ pub fn report(bench: &Bench) -> Result<String> {
             };
             // Only `analyze` has a limit that makes it fail.
             let codes: &[i32] = if name.starts_with("analyze") { &[0, 1, 2] } else { &[0, 1] };
-            let sample = |runs| {
-                let [small, large] = best_of_allowing(runs, files.each_ref().map(command), codes)?;
+            let sample = || {
+                let [small, large] = best_of_allowing(1, files.each_ref().map(command), codes)?;
                 anyhow::Ok(Sample { shape, growth: large.cpu.div_duration_f64(small.cpu), large })
             };
-            let first = sample(1)?;
-            samples.push(if first.growth > SUSPECT { sample(2)? } else { first });
+            let first = sample()?;
+            let is_suspect = first.growth > SUSPECT && bench.runs > 1;
+            let best = if is_suspect { min_by(first, sample()?, Sample::by_growth) } else { first };
+            eprintln!("  {name}: {}, {}", times(best.growth), milliseconds(best.large.cpu));
+            samples.push(best);
         }
     }
     folders.iter().try_for_each(fs::remove_dir_all)?;
 
     let mut table = Table::new(["Command", "Worst growth", "On", "Most CPU", "Most memory"]);
     for (name, samples) in rows {
-        let Some(worst) = samples.iter().max_by(|a, b| a.growth.total_cmp(&b.growth)) else { continue };
+        let Some(worst) = samples.iter().max_by(|a, b| a.by_growth(b)) else { continue };
         let cpu = samples.iter().map(|sample| sample.large.cpu).max().unwrap_or_default();
         let bytes = samples.iter().map(|sample| sample.large.peak_bytes).max().unwrap_or_default();
         table.push([format!("`{name}`"), times(worst.growth), worst.shape.into(), milliseconds(cpu), megabytes(bytes)]);

@@ -3,6 +3,8 @@
 //! The part of a cycle that is entered from the side is cloned, up to where it meets the main entry. Cloning can grow code
 //! exponentially, so past a budget the entries are led through a dispatch block instead, which a `switch` on a phi leaves.
 
+use std::cell::LazyCell;
+
 use irls_graph::{irreducible_regions, reverse_postorder};
 use irls_ir::{BlockId, InstId, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -42,8 +44,9 @@ pub(super) fn make_reducible(draft: &mut Draft<'_>) -> Result<(), Refusal> {
         if regions.is_empty() {
             break;
         }
-        let rank: FxHashMap<BlockId, usize> =
-            reverse_postorder(&flow.graph).into_iter().map(|node| flow.block(node)).zip(0..).collect();
+        let rank: LazyCell<FxHashMap<BlockId, usize>, _> = LazyCell::new(|| {
+            reverse_postorder(&flow.graph).into_iter().map(|node| flow.block(node)).zip(0..).collect()
+        });
         let (mut groups, mut has_dispatched) = (Vec::new(), false);
         for region in regions {
             let [mut entries, mut blocks] = [region.entries, region.blocks].map(|mut nodes| {
