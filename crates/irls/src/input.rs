@@ -180,10 +180,14 @@ fn decode(bytes: Vec<u8>) -> Result<Contents> {
         bail!("it is LLVM bitcode, and irls reads text: run `llvm-dis` on it first");
     }
     let mark = encoding_rs::Encoding::for_bom(&bytes).map(|(encoding, _)| encoding.name());
-    let (text, is_lossy) = match encoding_rs::UTF_8.decode(&bytes) {
+    let (text, is_lossy) = match String::from_utf8(bytes) {
         // Taking over the bytes spares a copy of the whole file.
-        (std::borrow::Cow::Borrowed(_), ..) if mark.is_none() => (String::from_utf8(bytes)?, false),
-        (text, _, is_lossy) => (text.into_owned(), is_lossy),
+        Ok(text) if mark.is_none() => (text, false),
+        other => {
+            let bytes = other.map_or_else(|error| error.into_bytes(), String::into_bytes);
+            let (text, _, is_lossy) = encoding_rs::UTF_8.decode(&bytes);
+            (text.into_owned(), is_lossy)
+        }
     };
     check_size(text.len() as u64)?;
     if is_noise(&text) {

@@ -11,7 +11,7 @@ pub(super) fn at_type(p: &Parser<'_>) -> bool {
         || matches!(p.kind, Kind::LocalName | Kind::LBrace | Kind::LBracket | Kind::LAngle | Kind::Target)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn ty(p: &mut Parser<'_>) -> Parsed {
     let start = p.events.len();
     if !p.eat_any(Class::TYPE) {
@@ -20,6 +20,7 @@ pub(super) fn ty(p: &mut Parser<'_>) -> Parsed {
     if matches!(p.kind, Kind::Star | Kind::AddrSpace | Kind::LParen) { suffixes(p, start) } else { Ok(()) }
 }
 
+#[inline(never)]
 fn compound(p: &mut Parser<'_>) -> Parsed {
     match p.kind {
         Kind::LocalName if !p.at_definition() => {

@@ -6,12 +6,12 @@ use super::{
     types::ty,
 };
 use crate::{
-    Cause, Class, Feature, Kind, Opcode,
+    Cause, Class, Feature, Kind, Opcode, Span,
     parser::{Parsed, Parser, Stop},
     quote,
 };
 
-#[inline]
+#[inline(always)]
 pub(super) fn typed_value(p: &mut Parser<'_>) -> Parsed {
     ty(p)?;
     value(p)
@@ -29,7 +29,7 @@ pub(super) fn argument(p: &mut Parser<'_>, between: impl FnOnce(&mut Parser<'_>)
     value(p)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn value(p: &mut Parser<'_>) -> Parsed {
     if p.kind.is(Class::VALUE) && !p.at_definition() {
         p.bump();
@@ -38,6 +38,7 @@ pub(super) fn value(p: &mut Parser<'_>) -> Parsed {
     compound(p)
 }
 
+#[inline(never)]
 fn compound(p: &mut Parser<'_>) -> Parsed {
     match p.kind {
         Kind::LBracket => p.nested(Kind::ArrayConst, |p| p.list(Kind::LBracket, Kind::RBracket, typed_value)),
@@ -184,16 +185,20 @@ pub(super) fn cast_operands(p: &mut Parser<'_>) -> Parsed {
 }
 
 /// The type, and the comma, that `load` and `getelementptr` have taken before their pointer since LLVM 3.7.
-#[inline]
+#[inline(always)]
 pub(super) fn element_type(p: &mut Parser<'_>, op: Opcode) -> Parsed {
     let start = p.span;
     ty(p)?;
-    if !p.at(Kind::Comma) && p.text[p.previous] == *"*" && p.kind.is(Class::VALUE | Class::OPCODE) && !p.at_line_start()
-    {
+    if p.eat(Kind::Comma) { Ok(()) } else { Err(no_element_type(p, op, start)) }
+}
+
+#[cold]
+fn no_element_type(p: &mut Parser<'_>, op: Opcode, start: Span) -> Stop {
+    if p.text[p.previous] == *"*" && p.kind.is(Class::VALUE | Class::OPCODE) && !p.at_line_start() {
         let message = format!(
             "this is {op} as LLVM wrote it before 3.7: now the type that it points to comes first, then a comma"
         );
-        return Err(p.fail(start.cover(p.previous), Cause::Ancient, message));
+        return p.fail(start.cover(p.previous), Cause::Ancient, message);
     }
-    p.expect(Kind::Comma)
+    p.missing(Kind::Comma)
 }

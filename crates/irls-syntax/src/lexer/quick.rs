@@ -24,7 +24,7 @@ impl Lexer<'_> {
     #[inline(always)]
     pub fn quick_token(&mut self) -> Option<(Token, u32)> {
         let at = self.at as u32 as usize;
-        let window: &[u8; 24] = self.text.get(at..at + 24)?.try_into().ok()?;
+        let window: &[u8; 40] = self.text.get(at..at + 40)?.try_into().ok()?;
         let gap = match window {
             [b' ', ..] => 1,
             [b',', ..] => return Some(self.take(at, (Kind::Comma, 1, NO_NUMBER))),
@@ -45,7 +45,7 @@ impl Lexer<'_> {
 }
 
 #[inline(always)]
-fn token_at(text: &[u8; 18]) -> Option<Found> {
+fn token_at(text: &[u8; 34]) -> Option<Found> {
     let (first, after_sigil) = (text[0], text[1..].first_chunk()?);
     let (kind, len) = match first {
         b'a'..=b'z' => return if let found @ Some(_) = short_word(text) { found } else { word(text) },
@@ -63,26 +63,31 @@ fn token_at(text: &[u8; 18]) -> Option<Found> {
                 next => (!has(next, NAME)).then_some((Kind::IntLiteral, len, number)),
             };
         }
-        b'%' => (Kind::LocalName, run(after_sigil, NAME)),
-        b'@' => (Kind::GlobalName, run(after_sigil, NAME)),
-        b'!' => (Kind::MetadataName, run(after_sigil, ESCAPED_NAME)),
+        b'%' | b'@' => {
+            let len = match run(after_sigil, NAME) {
+                16 => 16 + run(text[17..].first_chunk()?, NAME),
+                len => len,
+            };
+            (if first == b'%' { Kind::LocalName } else { Kind::GlobalName }, len)
+        }
+        b'!' => (Kind::MetadataName, Some(run(after_sigil, ESCAPED_NAME)).filter(|&len| len < 16)?),
         _ => return Some((punctuation(first)?, 1, NO_NUMBER)),
     };
-    ((1..16).contains(&len) && !has(text[1], DIGIT)).then_some((kind, 1 + len, NO_NUMBER))
+    ((1..32).contains(&len) && !has(text[1], DIGIT)).then_some((kind, 1 + len, NO_NUMBER))
 }
 
 /// A keyword, an integer type or a field's label of up to seven bytes, as most words are.
 #[inline(always)]
-fn short_word(text: &[u8; 18]) -> Option<Found> {
+fn short_word(text: &[u8; 34]) -> Option<Found> {
     // It ends at a byte below `0`, such as a blank or a comma. With a branch for each length, the processor starts on the next
     // token before it has read this one.
-    let len = (2..8).find(|&len| text[len] < b'0')?;
+    let len = (1..8).find(|&len| text[len] < b'0')?;
     let (kind, number) = known_short_word(u64::from_le_bytes(*text.first_chunk()?) & ((1 << (8 * len)) - 1))?;
     (!has(text[len], NAME)).then_some((kind, len, number))
 }
 
 #[inline(always)]
-fn word(text: &[u8; 18]) -> Option<Found> {
+fn word(text: &[u8; 34]) -> Option<Found> {
     let len = Some(run(text.first_chunk()?, WORD)).filter(|len| *len < 16)?;
     match text[len] {
         b':' => Some((Kind::LabelName, len + 1, NO_NUMBER)),
