@@ -146,24 +146,16 @@ impl Input {
             (Box::new(file), size)
         };
         check_size(size)?;
-        // A pipe has no size. One buffer that doubles would ask for 4 GiB before the limit could be told.
-        const PIECE: u64 = 16 << 20;
-        let (mut pieces, mut total, mut wanted) = (Vec::new(), 0, size + 1);
-        loop {
-            let mut piece = Vec::with_capacity(wanted as usize);
-            let count = crate::memory::for_text(size, || reader.by_ref().take(wanted).read_to_end(&mut piece))? as u64;
-            total += count;
-            check_size(total)?;
-            pieces.push(piece);
-            if count < wanted {
-                break;
-            }
-            wanted = PIECE;
+        const SHORT_PIPE: u64 = 64 << 20;
+        let (mut bytes, expected) = (Vec::with_capacity(size as usize + 1), size.max(SHORT_PIPE));
+        crate::memory::for_text(size, || reader.by_ref().take(expected + 1).read_to_end(&mut bytes))?;
+        if bytes.len() as u64 > expected {
+            // A buffer that doubles would ask for 4 GiB before the limit could be told. Room that is never used costs nothing.
+            let rest = (Text::MAX_LEN + 1).saturating_sub(bytes.len());
+            _ = bytes.try_reserve_exact(rest);
+            reader.take(rest as u64).read_to_end(&mut bytes)?;
         }
-        let mut pieces = pieces.into_iter();
-        let mut bytes = pieces.next().unwrap_or_default();
-        bytes.reserve_exact(total as usize - bytes.len());
-        pieces.for_each(|piece| bytes.extend(piece));
+        check_size(bytes.len() as u64)?;
         Ok(bytes)
     }
 }
