@@ -31,6 +31,8 @@ pub struct Client {
     pub version: i64,
     /// The server's capabilities.
     pub offered: Value,
+    /// How long it waits for a message before it panics.
+    pub patience: Duration,
 }
 
 impl Client {
@@ -52,6 +54,7 @@ impl Client {
             uri,
             version: 0,
             offered,
+            patience: Duration::from_secs(60),
         };
         client.offered = client.request("initialize", params).unwrap()["capabilities"].take();
         client.notify("initialized", json!({}));
@@ -116,7 +119,7 @@ impl Client {
             if let Some(position) = self.backlog.iter().position(&wanted) {
                 return self.backlog.remove(position).unwrap();
             }
-            let message = self.messages.recv_timeout(Duration::from_secs(60));
+            let message = self.messages.recv_timeout(self.patience);
             let (message, time) =
                 message.unwrap_or_else(|_| panic!("the message never came; these did: {:#?}", self.backlog));
             self.backlog.push_back(message);

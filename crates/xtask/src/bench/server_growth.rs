@@ -52,6 +52,8 @@ fn time_all(bench: &Bench, shape: &str, count: usize) -> Result<Vec<Duration>> {
     let middle = text.find(&(count / 2).to_string()).unwrap_or(0);
     let places = [0, middle, text.len()].map(|offset| name_near(&text, offset));
     let mut driver = Driver::with_text(bench, text);
+    // A slow answer is a result here.
+    driver.client.patience *= 10;
     let mut all = vec![driver.open()];
     let middle = places[1];
     driver.client.change(middle, middle, "?");
