@@ -24,8 +24,8 @@ pub enum Cause {
     Untyped,
     /// A type had to come next. The span is what came instead, or the last token of a line that was cut short.
     NoType,
-    /// The span is a predicate of `icmp` after `fcmp`, or the other way round.
-    Predicate,
+    /// The span is a predicate of `icmp` after `fcmp`, or the other way round. The opcode starts this many bytes before it.
+    Predicate(u32),
     /// The span is the start of a name that needs quotes.
     UnquotedName,
     /// The span is a `load`, `getelementptr` or metadata node in the syntax of LLVM 3.6 or before.

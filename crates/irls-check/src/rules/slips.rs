@@ -74,17 +74,12 @@ fn bare_ret<'a>(report: Report<'a>, cx: Cx<'_>, end: u32, ret: Ty) -> Report<'a>
     }
 }
 
-/// The predicate at `span` belongs to the other kind of comparison. The operands' type tells which of the two words is wrong.
-pub(super) fn wrong_predicate<'a>(report: Report<'a>, cx: Cx<'_>, span: Span) -> Report<'a> {
+/// The predicate at `span` does not go with the opcode at `start`. The operands' type tells which of the two words is wrong.
+pub(super) fn wrong_predicate<'a>(report: Report<'a>, cx: Cx<'_>, start: u32, span: Span) -> Report<'a> {
     // The longest way to the element's type is `eq <vscale x 4 x`.
     let ty = tokens_from(cx, span.start).take(7).find(|token| token.kind.is(Class::TYPE));
-    match (ty, cx.pool.text[..span.start as usize].rfind("cmp")) {
-        (Some(ty), Some(stem)) => {
-            let of_floats = !matches!(ty.kind, Kind::IntType | Kind::Ptr);
-            comparison(report, cx, stem as u32 - 1, of_floats)
-        }
-        _ => report,
-    }
+    let Some(ty) = ty else { return report };
+    comparison(report, cx, start, !matches!(ty.kind, Kind::IntType | Kind::Ptr))
 }
 
 /// Offers the comparisons of floating-point numbers, or else of integers, that ask what the one at `start` does.

@@ -76,7 +76,7 @@ pub(crate) fn syntax_errors(cx: Cx<'_>, errors: &[SyntaxError], body: Option<&Bo
                 local_types.get(&Name::of(text)).copied().unwrap_or(Ty::UNKNOWN),
             ),
             Cause::NoType => slips::missing_type(report, cx, error.span),
-            Cause::Predicate => slips::wrong_predicate(report, cx, error.span),
+            Cause::Predicate(back) => slips::wrong_predicate(report, cx, error.span.start - back, error.span),
             // The error is at the opening brace. After several lines, the closing one gets its own.
             Cause::Missing(Kind::RBrace, offset)
                 if text == "{" && cx.pool[Span::new(error.span.end, offset)].contains('\n') =>

@@ -263,6 +263,7 @@ fn a_comparison_is_made_to_fit_its_operands() {
         ("fcmp une", "icmp ne", "ptr"),
         ("fcmp sle", "icmp sle", "i8"),
         ("icmp oeq", "icmp eq", "i8"),
+        ("icmp /* écmp */ oeq", "icmp /* écmp */ eq", "i8"),
         ("fcmp uno", "fcmp uno", "i8"),
         ("fcmp true", "fcmp true", "i8"),
     ] {

@@ -178,7 +178,8 @@ pub(super) fn predicate(p: &mut Parser<'_>, op: Opcode) -> Parsed {
         _ => (Class::FCMP, "a floating-point predicate, such as `oeq` or `ult`"),
     };
     if !p.kind.is(class) && p.kind.is(Class::ICMP | Class::FCMP) && !p.at_line_start() {
-        return Err(p.unexpected(Cause::Predicate, &what));
+        let opcode = p.events.iter().rfind(|event| event.kind == op.keyword()).map_or(p.span, |event| event.span);
+        return Err(p.unexpected(Cause::Predicate(p.span.start - opcode.start), &what));
     }
     p.expect_any(class, what)
 }
