@@ -1,9 +1,10 @@
 //! Comments that speak to irls: `; irls: allow(code)`, `; irls: expect(code)`, and the `RUN:` lines of a test.
 
+use std::sync::LazyLock;
+
 use irls_db::{ChunkText, ModuleSource};
 use irls_syntax::{ChunkKind, Kind, Layout, ModuleKind, Span, quote, tokenize};
 use memchr::memmem::Finder;
-use std::sync::LazyLock;
 
 use crate::{Code, Severity};
 

@@ -21,5 +21,6 @@ pub use dominators::Dominators;
 pub use frontiers::{Frontiers, Joins, frontier};
 pub use graph::Graph;
 pub use irreducible::{Irreducible, irreducible_regions};
+pub use lists::Lists;
 pub use loops::{LoopId, Loops};
 pub use order::{reverse_postorder, stable_topological_order};

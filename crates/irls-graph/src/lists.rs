@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// One list for each key from zero, stored back to back.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Lists<T> {
+pub struct Lists<T> {
     /// Where each list starts, and then where the last one ends.
     starts: Vec<u32>,
     items: Vec<T>,
@@ -12,7 +12,7 @@ pub(crate) struct Lists<T> {
 
 impl<T: Copy> Lists<T> {
     /// Groups items by key with a counting sort. Each list keeps the order of `pairs`.
-    pub(crate) fn group(key_count: usize, pairs: impl DoubleEndedIterator<Item = (usize, T)> + Clone) -> Self {
+    pub fn group(key_count: usize, pairs: impl DoubleEndedIterator<Item = (usize, T)> + Clone) -> Self {
         let mut starts = vec![0; key_count + 1];
         pairs.clone().for_each(|(key, _)| starts[key] += 1);
         let mut total = 0;
@@ -42,7 +42,7 @@ impl<T: Copy> Lists<T> {
     }
 
     /// The lists of several consecutive keys, joined.
-    pub(crate) fn span(&self, keys: Range<usize>) -> &[T] {
+    pub fn span(&self, keys: Range<usize>) -> &[T] {
         &self.items[self.starts[keys.start] as usize..self.starts[keys.end] as usize]
     }
 }

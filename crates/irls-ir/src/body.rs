@@ -96,6 +96,12 @@ impl Body {
         self.lines(block).filter(|(_, inst)| !inst.is_record())
     }
 
+    /// The instructions that follow `inst` in its block, without debug records.
+    pub fn insts_after(&self, inst: InstId) -> impl Iterator<Item = (InstId, &Inst)> {
+        let later = (inst.0 + 1..self.blocks[self.insts[inst].block].end).map(InstId);
+        later.map(|id| (id, &self.insts[id])).filter(|(_, inst)| !inst.is_record())
+    }
+
     /// The phis at the top of a block.
     pub fn phis(&self, block: BlockId) -> impl Iterator<Item = (InstId, &Inst)> + Clone {
         self.insts_of(block).take_while(|(_, inst)| inst.op == Opcode::Phi)
@@ -136,6 +142,8 @@ impl Body {
     }
 
     /// The control-flow graph: an edge for each target of each terminator, exceptional ones included.
+    ///
+    /// Each block's predecessors are in the order of the text.
     pub fn cfg(&self) -> Graph<BlockId> {
         let mut edges = Vec::with_capacity(2 * self.blocks.len());
         for block in self.blocks.keys() {

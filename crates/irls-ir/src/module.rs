@@ -6,8 +6,9 @@ use irls_syntax::{Kind, ModuleKind, Name};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    ComdatDef, Context, Directive, Entity, Global, GroupDef, In, Items, MdField, MdNode, MetadataDef, NamedMetadata,
-    Node, Place, Scope, Symbol, TypeDef,
+    ComdatDef, Context, Directive, Entity, Environment, Global, GroupDef, In, Items, MdField, MdNode, MetadataDef,
+    NamedMetadata, Node, Place, Scope, Symbol, TypeDef,
+    environment::{data_layout, directive},
     target::{DataLayout, Triple},
     types::{NamedStruct, shape_structs},
 };
@@ -23,7 +24,7 @@ struct Slot {
 pub struct Module {
     pub context: Arc<Context>,
     pub kind: ModuleKind,
-    pub environment: Arc<crate::Environment>,
+    pub environment: Arc<Environment>,
     /// The default layout if the module gives none, or a wrong one.
     pub layout: DataLayout,
     pub triple: Triple,
@@ -95,7 +96,7 @@ impl Module {
     pub fn new(
         context: Arc<Context>,
         kind: ModuleKind,
-        environment: Arc<crate::Environment>,
+        environment: Arc<Environment>,
         chunks: Vec<Arc<Items>>,
     ) -> Module {
         let numbered: usize = chunks.iter().map(|items| items.metadata.len()).sum();
@@ -110,8 +111,8 @@ impl Module {
             context,
             kind,
             environment,
-            layout: crate::environment::data_layout(&chunks),
-            triple: Triple::parse(&crate::environment::directive(&chunks, Kind::Triple).unwrap_or_default()),
+            layout: data_layout(&chunks),
+            triple: Triple::parse(&directive(&chunks, Kind::Triple).unwrap_or_default()),
             globals: first_by_name(&chunks, |items| &items.globals, |global| global.name),
             types: first_by_name(&chunks, |items| &items.types, |def| def.name),
             comdats: first_by_name(&chunks, |items| &items.comdats, |def| def.name),

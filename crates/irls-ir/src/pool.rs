@@ -158,7 +158,7 @@ impl Pool {
         self.notable.iter().map(|&position| &self.operands[position as usize])
     }
 
-    /// Lists those, without a branch on each, which would often be mispredicted.
+    /// Lists the notable operands, without a branch on each, which would often be mispredicted.
     pub(crate) fn find_notable(&mut self) {
         let (mut notable, mut count) = (vec![0; self.operands.len()], 0);
         for (operand, position) in self.operands.iter().zip(0..) {

@@ -1,6 +1,7 @@
 //! Def-use chains for a function's arguments, blocks and instructions.
 
 use cranelift_entity::EntityRef;
+use irls_graph::Lists;
 use irls_syntax::{Opcode, Span};
 
 use crate::{Body, InstId, Md, Operand, Pool, Value};
@@ -18,22 +19,19 @@ pub struct Use {
 pub struct Uses {
     args: usize,
     blocks: usize,
-    /// For each local, where its real uses start in `uses`, then where its other mentions do.
-    starts: Vec<u32>,
-    uses: Vec<Use>,
+    /// Two rows for each local: its real uses, then its other mentions.
+    rows: Lists<Use>,
 }
 
 impl Uses {
     pub fn new(body: &Body) -> Uses {
         let (args, blocks) = (body.args.len(), body.blocks.len());
-        let mut uses =
-            Uses { args, blocks, starts: vec![0; 2 * (args + blocks + body.insts.len()) + 1], uses: Vec::new() };
         let mut found = Vec::with_capacity(body.pool.operands.len());
         for (user, inst) in body.insts.iter() {
             for (operand, index) in body.pool[inst.operands].iter().zip(0..) {
                 let mut add = |local: &Operand, apart: bool| {
                     found.extend(
-                        uses.row(local.value)
+                        row(local.value, args, blocks)
                             .map(|row| (row + usize::from(apart), Use { user, operand: index, span: local.span })),
                     );
                 };
@@ -43,15 +41,7 @@ impl Uses {
                 }
             }
         }
-        // A counting sort: sum the counts to the end of each row, then fill each row backwards.
-        found.iter().for_each(|&(row, _)| uses.starts[row] += 1);
-        (1..uses.starts.len()).for_each(|row| uses.starts[row] += uses.starts[row - 1]);
-        uses.uses = found.iter().map(|&(_, found)| found).collect();
-        for &(row, found) in found.iter().rev() {
-            uses.starts[row] -= 1;
-            uses.uses[uses.starts[row] as usize] = found;
-        }
-        uses
+        Uses { args, blocks, rows: Lists::group(2 * (args + blocks + body.insts.len()), found.iter().copied()) }
     }
 
     /// One use for each operand that is `value`.
@@ -70,17 +60,17 @@ impl Uses {
     }
 
     fn rows(&self, value: Value, first: usize, end: usize) -> &[Use] {
-        self.row(value)
-            .map_or(&[], |row| &self.uses[self.starts[row + first] as usize..self.starts[row + end] as usize])
+        row(value, self.args, self.blocks).map_or(&[], |row| self.rows.span(row + first..row + end))
     }
+}
 
-    fn row(&self, value: Value) -> Option<usize> {
-        match value {
-            Value::Arg(arg) => Some(2 * arg.index()),
-            Value::Block(block) => Some(2 * (self.args + block.index())),
-            Value::Inst(inst) => Some(2 * (self.args + self.blocks + inst.index())),
-            _ => None,
-        }
+/// A local's first row, in a function with so many arguments and blocks.
+fn row(value: Value, args: usize, blocks: usize) -> Option<usize> {
+    match value {
+        Value::Arg(arg) => Some(2 * arg.index()),
+        Value::Block(block) => Some(2 * (args + block.index())),
+        Value::Inst(inst) => Some(2 * (args + blocks + inst.index())),
+        _ => None,
     }
 }
 

@@ -2,66 +2,23 @@
 
 use std::fmt;
 
-/// A fact about an intrinsic. All but the last two are the function attributes of the same name.
+/// A fact about an intrinsic. All but the last are the function attributes of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Property {
-    Cold,
     Convergent,
-    NoCallback,
-    NoCreateUndefOrPoison,
-    NoDuplicate,
-    NoFree,
-    NoMerge,
-    NoReturn,
-    NoSync,
     NoUnwind,
-    Speculatable,
-    StrictFp,
     WillReturn,
-    /// The first two arguments may be swapped.
-    Commutative,
     /// A call does something that its [`Memory`] does not describe.
     SideEffects,
 }
 
 impl Property {
-    /// The properties that LLVM adds to a declaration as attributes.
-    pub const ATTRIBUTES: [Property; 13] = {
-        use Property::*;
-        [
-            Cold,
-            Convergent,
-            NoCallback,
-            NoCreateUndefOrPoison,
-            NoDuplicate,
-            NoFree,
-            NoMerge,
-            NoReturn,
-            NoSync,
-            NoUnwind,
-            Speculatable,
-            StrictFp,
-            WillReturn,
-        ]
-    };
-
     /// The word in the table, which for an attribute is its keyword.
-    pub fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
-            Property::Cold => "cold",
             Property::Convergent => "convergent",
-            Property::NoCallback => "nocallback",
-            Property::NoCreateUndefOrPoison => "nocreateundeforpoison",
-            Property::NoDuplicate => "noduplicate",
-            Property::NoFree => "nofree",
-            Property::NoMerge => "nomerge",
-            Property::NoReturn => "noreturn",
-            Property::NoSync => "nosync",
             Property::NoUnwind => "nounwind",
-            Property::Speculatable => "speculatable",
-            Property::StrictFp => "strictfp",
             Property::WillReturn => "willreturn",
-            Property::Commutative => "commutative",
             Property::SideEffects => "sideeffects",
         }
     }

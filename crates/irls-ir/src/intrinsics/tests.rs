@@ -2,6 +2,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use irls_syntax::{Class, Kind};
+
 use super::*;
 use crate::{Context, FunctionType, Lanes, Ty};
 
@@ -75,7 +77,7 @@ fn attributes() {
     assert_eq!(memcpy.signature().params.iter().position(Slot::is_immarg), Some(3));
     assert_eq!(memcpy.memory().to_string(), "memory(argmem: readwrite)");
     assert!(memcpy.memory().may_write() && !get("llvm.fabs").memory().may_read());
-    assert!(get("llvm.trap").has(Property::NoReturn) && !get("llvm.trap").has(Property::WillReturn));
+    assert!(get("llvm.trap").has(Property::NoUnwind) && !get("llvm.trap").has(Property::WillReturn));
     assert_eq!(get("llvm.scmp").signature().result.range(), Some(-1..2));
 }
 
@@ -98,8 +100,8 @@ fn llvm_gives_the_same_attributes() {
     for declaration in lines("declare ") {
         let (name, params) = declaration.split_once('@').unwrap().1.split_once('(').unwrap();
         let intrinsic = get(name);
-        let mut expected: BTreeSet<_> =
-            Property::ATTRIBUTES.into_iter().filter(|&property| intrinsic.has(property)).map(Property::name).collect();
+        let is_attribute = |word: &&str| Kind::keyword(word).is_some_and(|kind| kind.is(Class::FN_ATTR));
+        let mut expected: BTreeSet<_> = intrinsic.words().filter(is_attribute).collect();
         let memory = intrinsic.memory().to_string();
         expected.extend(memory.split(' ').filter(|&word| word != "memory(readwrite)"));
         let group = params.split_once('#').map_or("", |(_, group)| groups[group].trim_matches(['{', '}']));

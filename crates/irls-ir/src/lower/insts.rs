@@ -1,9 +1,9 @@
 //! Lowering instructions, debug records and constant expressions, and the type of each one's result.
 
-use irls_syntax::{Class, Cursor, Kind, Opcode, Span};
+use irls_syntax::{Class, Cursor, Kind, Name, Opcode, Span};
 
 use super::{Lowerer, child, each_token, lists::Begun, values::Typed};
-use crate::{Binding, BlockId, Bundle, Call, Id, Inst, List, Md, Operand, Ty, Type, Value};
+use crate::{Attr, Binding, BlockId, Bundle, Call, Id, Inst, List, Md, Operand, Ty, Type, Value};
 
 impl Lowerer<'_> {
     #[inline(always)]
@@ -107,7 +107,7 @@ impl Lowerer<'_> {
 
     /// The pointer type that an `addrspace` among `attrs` gives.
     #[inline]
-    pub(super) fn pointer(&self, attrs: List<crate::Attr>, default: u32) -> Ty {
+    pub(super) fn pointer(&self, attrs: List<Attr>, default: u32) -> Ty {
         Ty::ptr(
             self.pool.attr(attrs, Kind::AddrSpace).and_then(|attr| attr.int()).map_or(default, |space| space as u32),
         )
@@ -148,9 +148,7 @@ impl Lowerer<'_> {
     /// Pushes a token of something broken as an operand, if it is a name.
     pub(super) fn push_name(&mut self, token: impl Cursor) {
         let value = match token.kind() {
-            Kind::LocalName if self.locals_allowed => {
-                self.locals.get(&irls_syntax::Name::of(self.text_of(token))).value()
-            }
+            Kind::LocalName if self.locals_allowed => self.locals.get(&Name::of(self.text_of(token))).value(),
             Kind::GlobalName => Value::Global(self.symbol(token)),
             Kind::MetadataId => Value::Metadata(Md::Ref(self.number(token))),
             _ => return,

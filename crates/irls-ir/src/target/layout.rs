@@ -27,23 +27,11 @@ pub struct PointerLayout {
     /// The width of `getelementptr` arithmetic, which is also that of the address that `ptrtoaddr` gives.
     pub index_bits: u32,
     pub alignment: Alignment,
-    /// The same pointer may have different bits at different times, as under a moving collector.
-    pub unstable: bool,
-    /// Part of the pointer is kept outside its bits, as a CHERI tag is.
-    pub external_state: bool,
-}
-
-impl PointerLayout {
-    /// Whether a pointer is more than its address.
-    pub fn is_non_integral(self) -> bool {
-        self.bits != self.index_bits || self.unstable || self.external_state
-    }
 }
 
 /// A parsed `target datalayout`. The default is that of a module without one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataLayout {
-    pub(super) big_endian: bool,
     pub(super) program_address_space: u32,
     pub(super) alloca_address_space: u32,
     pub(super) globals_address_space: u32,
@@ -61,15 +49,8 @@ pub struct DataLayout {
 impl Default for DataLayout {
     fn default() -> DataLayout {
         let natural = |bits| (bits, Alignment::natural(bits));
-        let pointer = PointerLayout {
-            bits: 64,
-            index_bits: 64,
-            alignment: Alignment::exactly(8),
-            unstable: false,
-            external_state: false,
-        };
+        let pointer = PointerLayout { bits: 64, index_bits: 64, alignment: Alignment::exactly(8) };
         DataLayout {
-            big_endian: false,
             program_address_space: 0,
             alloca_address_space: 0,
             globals_address_space: 0,
@@ -86,10 +67,6 @@ impl Default for DataLayout {
 }
 
 impl DataLayout {
-    pub fn is_big_endian(&self) -> bool {
-        self.big_endian
-    }
-
     pub fn program_address_space(&self) -> u32 {
         self.program_address_space
     }

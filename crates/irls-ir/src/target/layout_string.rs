@@ -48,7 +48,6 @@ fn read(text: &str, releases: Releases) -> Result<DataLayout, (String, Range<usi
         components: "".split(':'),
         names: BTreeMap::from([(0, "")]),
         taken_names: BTreeSet::new(),
-        non_integral: Vec::new(),
     };
     if !text.is_empty() {
         let mut start = 0;
@@ -68,8 +67,6 @@ struct Reader<'a> {
     /// The name, perhaps empty, from each address space's last `p` specification.
     names: BTreeMap<u32, &'a str>,
     taken_names: BTreeSet<&'a str>,
-    /// Applied last, since `ni` may come before the `p` that it changes.
-    non_integral: Vec<u32>,
 }
 
 type Parsed<T = ()> = Result<T, String>;
@@ -85,7 +82,6 @@ impl<'a> Reader<'a> {
             's' => return Ok(()),
             'e' | 'E' => {
                 self.require(head.is_empty(), LENIENT, "the byte order is a lone `e` or `E`")?;
-                self.layout.big_endian = letter == 'E';
             }
             'v' if spec == "ve" => {
                 self.require(false, Releases::since(23), "expected a vector width after `v`")?;
@@ -166,8 +162,7 @@ impl<'a> Reader<'a> {
         }
         let (digits, name) = rest.split_at(rest.find('(').unwrap_or(rest.len()));
         let space = if digits.is_empty() { 0 } else { address_space(digits)? };
-        let (unstable, external_state) = (flags.contains('u'), flags.contains('e'));
-        if space == 0 && (unstable || external_state) {
+        if space == 0 && flags.contains(['u', 'e']) {
             return Err("address space 0 cannot have the flag `u` or `e`".into());
         }
         let name = if name.is_empty() { name } else { self.address_space_name(name)? };
@@ -179,7 +174,7 @@ impl<'a> Reader<'a> {
         self.require(index_bits <= bits, Releases::until(17), "the index size exceeds the pointer size")?;
 
         self.names.insert(space, name);
-        self.layout.pointers.insert(space, PointerLayout { bits, index_bits, alignment, unstable, external_state });
+        self.layout.pointers.insert(space, PointerLayout { bits, index_bits, alignment });
         Ok(())
     }
 
@@ -198,9 +193,8 @@ impl<'a> Reader<'a> {
     fn non_integral_list(&mut self) -> Parsed {
         let first = self.components.next().unwrap_or_default();
         for text in [first].into_iter().chain(&mut self.components) {
-            match address_space(text)? {
-                0 => return Err("address space 0 is always integral".into()),
-                space => self.non_integral.push(space),
+            if address_space(text)? == 0 {
+                return Err("address space 0 is always integral".into());
             }
         }
         Ok(())
@@ -252,10 +246,6 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(mut self) -> DataLayout {
-        for space in self.non_integral {
-            let pointer = PointerLayout { unstable: true, external_state: false, ..self.layout.pointer(space) };
-            self.layout.pointers.insert(space, pointer);
-        }
         // Reversed, so that the lowest of the unnamed address spaces keeps the empty name.
         self.layout.named_address_spaces.clear();
         self.layout.named_address_spaces.extend(self.names.into_iter().rev().map(|(space, name)| (name.into(), space)));

@@ -118,7 +118,7 @@ impl Module {
     }
 
     /// The offset in bytes of one field. A struct with no name is laid out again each time.
-    pub fn field_offset(&self, ty: Ty, index: usize) -> Option<u64> {
+    pub(super) fn field_offset(&self, ty: Ty, index: usize) -> Option<u64> {
         match ty.name() {
             Some(name) => self.structs.get(&name)?.offsets.get(index).copied(),
             None => self.field_offsets(ty)?.get(index).copied(),

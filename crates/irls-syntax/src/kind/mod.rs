@@ -126,6 +126,7 @@ macro_rules! kinds {
 mod lookup;
 mod table;
 
+pub(crate) use lookup::{keyword, known_short_word};
 pub use table::{Kind, Opcode};
 
 static TEXTS: [&str; Kind::ALL.len()] = table::TEXTS;
@@ -172,8 +173,6 @@ impl Kind {
         Kind::ALL.iter().copied().filter(move |kind| kind.is(Class::KEYWORD) && kind.is(class))
     }
 }
-
-pub(crate) use lookup::{keyword, known_short_word};
 
 /// A keyword in backquotes, or a description of another token.
 impl fmt::Display for Kind {

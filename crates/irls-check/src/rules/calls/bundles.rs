@@ -22,17 +22,18 @@ codes! {
     OPERAND_BUNDLE: Error "operand-bundle";
 }
 
-const ATTACHED_CALL: &str = "clang.arc.attachedcall";
+pub(in crate::rules) const ATTACHED_CALL: &str = "clang.arc.attachedcall";
 const KNOWN: [&str; 9] =
     ["funclet", "deopt", "gc-transition", "gc-live", "cfguardtarget", "ptrauth", "kcfi", "preallocated", ATTACHED_CALL];
 const ATTACHABLE: [&[u8]; 3] =
     [b"retainAutoreleasedReturnValue", b"claimAutoreleasedReturnValue", b"unsafeClaimAutoreleasedReturnValue"];
 
+pub(in crate::rules) fn has_tag(cx: Cx<'_>, bundle: &Bundle, tag: &str) -> bool {
+    *cx.pool.string(bundle.tag) == *tag.as_bytes()
+}
+
 pub(super) fn tagged<'a>(cx: Cx<'a>, inst: &Inst, tag: &str) -> Option<&'a [Operand]> {
-    cx.pool
-        .bundles(inst)
-        .find(|(bundle, _)| *cx.pool.string(bundle.tag) == *tag.as_bytes())
-        .map(|(_, operands)| operands)
+    cx.pool.bundles(inst).find(|(bundle, _)| has_tag(cx, bundle, tag)).map(|(_, operands)| operands)
 }
 
 /// The pad that a call says it is in.

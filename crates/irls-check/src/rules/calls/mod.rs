@@ -8,7 +8,7 @@ mod conventions;
 mod must_tail;
 
 pub(super) use arguments::SpecialCallees;
-pub(super) use bundles::funclet;
+pub(super) use bundles::{ATTACHED_CALL, funclet, has_tag};
 use irls_ir::{Function, Global, In, Inst, InstId, Items, Signature, Ty, Value};
 use irls_syntax::{Kind, Opcode, Span};
 

@@ -27,7 +27,7 @@ use super::metadata::{
 };
 use crate::{Code, context::Cx};
 
-pub(super) static CODES: &[&[&Code]] = &[outcome::CODES, body::CODES];
+pub(super) static CODES: &[&[&Code]] = &[outcome::CODES, body::CODES, body::records::CODES];
 
 #[derive(Default)]
 pub(crate) struct Facts {

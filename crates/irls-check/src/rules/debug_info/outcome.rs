@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Summary,
-    body::{Mention, RECORD},
+    body::{Mention, records::RECORD},
     graph::{Reached, reach},
 };
 use crate::{

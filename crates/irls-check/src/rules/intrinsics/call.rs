@@ -11,6 +11,7 @@ use super::{
 use crate::{
     Code, Severity,
     context::{Cx, Location, Report},
+    rules::calls::has_tag,
 };
 
 /// Stands for the result where a rule takes the position of an argument.
@@ -25,10 +26,6 @@ pub(super) struct Call<'a> {
     pub signature: &'a Signature,
     pub args: &'a [Operand],
     pub trust: Trust,
-}
-
-pub(super) fn has_tag(cx: Cx<'_>, bundle: &Bundle, tag: &str) -> bool {
-    *cx.pool.string(bundle.tag) == *tag.as_bytes()
 }
 
 impl<'a> Call<'a> {
@@ -82,9 +79,7 @@ impl<'a> Call<'a> {
 
     /// The instruction after this one in its block.
     pub fn next(&self) -> Option<(InstId, &'a Inst)> {
-        let insts = &self.function.body.insts;
-        let later = (self.id.as_u32() + 1..insts.len() as u32).map(InstId::from_u32).map(|id| (id, &insts[id]));
-        later.take_while(|(_, inst)| inst.block == self.inst.block).find(|(_, inst)| !inst.is_record())
+        self.function.body.insts_after(self.id).next()
     }
 
     /// The instruction or constant expression that makes `value`.

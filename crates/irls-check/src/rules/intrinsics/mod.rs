@@ -21,7 +21,7 @@ pub(super) use callee::{Callees, drops_call_attributes, has_table_attributes, na
 pub(super) use frames::{Escapes, recovered_slots};
 use irls_ir::{Function, Inst, InstId, Items, Operand, Symbol};
 
-use super::calls::callee::is_reserved;
+use super::calls::{callee::is_reserved, has_tag};
 use crate::{Code, context::Cx};
 
 pub(super) static CODES: &[&[&Code]] = &[signature::CODES, placement::CODES, rule::CODES, convergence::CODES];
@@ -43,7 +43,7 @@ pub(super) fn pool(cx: Cx<'_>, function: Option<Function<'_>>, escapes: &mut Esc
         };
         has_tokens |= name.starts_with(b"experimental.convergence.");
         has_runtime_calls |= name.starts_with(b"objc.");
-        if !function.is_some_and(|function| placement::may_be_named(function, operand)) {
+        if !function.is_some_and(|function| placement::may_be_named(cx, function, operand)) {
             strays.push(operand);
         }
     }
@@ -54,7 +54,7 @@ pub(super) fn pool(cx: Cx<'_>, function: Option<Function<'_>>, escapes: &mut Esc
     if function.body.broken {
         return escapes.allow_any();
     }
-    if has_tokens || cx.pool.bundles.iter().any(|bundle| call::has_tag(cx, bundle, convergence::BUNDLE)) {
+    if has_tokens || cx.pool.bundles.iter().any(|bundle| has_tag(cx, bundle, convergence::BUNDLE)) {
         convergence::check(cx, function);
     }
     if has_runtime_calls {

@@ -11,7 +11,10 @@ use super::{
     pattern::any_matches,
     signature::INTRINSIC_SIGNATURE,
 };
-use crate::context::Cx;
+use crate::{
+    context::Cx,
+    rules::calls::{ATTACHED_CALL, has_tag},
+};
 
 codes! {
     /// An intrinsic is defined, has its address taken, or is called in a way or a place that it does not allow.
@@ -93,15 +96,15 @@ fn same_convention(cx: Cx<'_>, global: In<'_, Global>) -> Option<()> {
 }
 
 /// Whether `operand` is a callee, or the function that an Objective-C call has attached to it.
-pub(super) fn may_be_named(function: Function<'_>, operand: &Operand) -> bool {
+pub(super) fn may_be_named(cx: Cx<'_>, function: Function<'_>, operand: &Operand) -> bool {
     let (body, pool) = (function.body, &function.body.pool);
     let is_it = |other: &Operand| std::ptr::eq(other, operand);
     body.inst_at(operand.span.start).map(|id| &body.insts[id]).is_some_and(|inst| {
         inst.broken
             || pool.callee(inst).is_some_and(is_it)
-            || pool.bundles(inst).any(|(bundle, operands)| {
-                *pool.string(bundle.tag) == *b"clang.arc.attachedcall" && operands.iter().any(is_it)
-            })
+            || pool
+                .bundles(inst)
+                .any(|(bundle, operands)| has_tag(cx, bundle, ATTACHED_CALL) && operands.iter().any(is_it))
     })
 }
 

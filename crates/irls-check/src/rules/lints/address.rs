@@ -8,7 +8,7 @@ use crate::context::Cx;
 
 /// How many steps an address is followed back. Each access pays for it, and unreachable code may go in circles.
 const MOST_STEPS: usize = 8;
-/// A struct is laid out again for each access, so a larger one would take quadratic time.
+/// A struct with no name is laid out again for each access, so a larger one would take quadratic time.
 const MOST_FIELDS: usize = 256;
 
 impl<'a> Lint<'a> {

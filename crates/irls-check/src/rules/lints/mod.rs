@@ -1,6 +1,6 @@
 //! What LLVM accepts: warnings for what it then miscompiles or crashes on, and hints for what is harmless.
 //!
-//! One walk looks at each instruction's own operands. Nothing is analysed until one of them looks wrong.
+//! They look at each instruction's own operands. Nothing is analysed until one of them looks wrong.
 
 mod access;
 mod address;
