@@ -231,17 +231,22 @@ impl Editor {
     pub fn finish(mut self) -> Change {
         let newline = self.newline();
         self.nodes.sort();
-        let nodes = self.nodes.iter().map(|(number, node)| format!("!{number} = {node}{newline}"));
+        let mut added = String::with_capacity(self.nodes.iter().map(|(_, node)| node.len() + 16).sum());
+        for (number, node) in &self.nodes {
+            added.extend(["!", itoa::Buffer::new().format(*number), " = ", node, newline]);
+        }
         let entities = self.entities.iter().map(|entity| format!("{newline}{entity}{newline}"));
         let group = |(attributes, index): (&String, u32)| {
             format!("{newline}attributes #{} = {{ {attributes} }}{newline}", self.first_group() + index)
         };
-        let added: String = nodes.chain(entities).chain(self.groups.iter().zip(0..).map(group)).collect();
+        added.extend(entities.chain(self.groups.iter().zip(0..).map(group)));
         if let Some(last) = self.source.chunks.last().filter(|_| !added.is_empty()) {
-            let gap = if last.text.is_empty() || last.text.ends_with('\n') { "" } else { newline };
+            if !last.text.is_empty() && !last.text.ends_with('\n') {
+                added.insert_str(0, newline);
+            }
             self.replace(
                 Place { chunk: self.source.chunks.len() as u32 - 1, span: Span::at(last.text.len() as u32) },
-                format!("{gap}{added}"),
+                added,
             );
         }
         Change { edits: self.edits }

@@ -227,7 +227,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The same one at a time, the latest first, and some more than once.
-    fn latest_uses(&self, value: Val) -> impl Iterator<Item = Use> {
+    pub(crate) fn latest_uses(&self, value: Val) -> impl Iterator<Item = Use> {
         let holds = move |at: &Use| self.instrs[at.user].operands.get(at.operand).is_some_and(|it| it.value == value);
         self.uses.of(value).filter(move |at| {
             (self.instrs.unchanged(at.user).is_some() || holds(at)) && self.func_of(Val::Inst(at.user)).is_some()

@@ -3,9 +3,11 @@
 //! It gets an artificial subprogram, and its code is described as the old function inlined there. Scopes, variables and labels
 //! then stay as they are, and only locations are copied, each with one more link on its `inlinedAt` chain.
 
-use irls_ir::{AttachmentKind, BlockId, Function, Md, Node, Ty, Value};
+use std::collections::hash_map::Entry;
+
+use irls_ir::{AttachmentKind, BlockId, Function, Md, Module, Node, Ty};
 use irls_syntax::{
-    Name,
+    Name, Opcode,
     debug_info::{Field, NodeKind},
     literal,
 };
@@ -19,8 +21,9 @@ use crate::{
 pub(super) struct Locations<'a> {
     /// The function's subprogram, and how its `!dbg` spells it.
     subprogram: Option<(Node<'a>, &'a str)>,
-    /// Each node that the body names or holds, by its spelling.
-    nodes: FxHashMap<&'a str, Node<'a>>,
+    module: &'a Module,
+    /// The nodes that the body holds in place, by their spelling.
+    held: FxHashMap<&'a str, Node<'a>>,
 }
 
 impl<'a> Locations<'a> {
@@ -28,15 +31,16 @@ impl<'a> Locations<'a> {
         let (header, pool) = (function.header, &function.body.pool);
         let attached = header.pool().attachment(header.attachments, AttachmentKind::Dbg);
         let subprogram = attached.and_then(|it| Some((header.scope.node(it.node)?, &header.pool()[it.node_span])));
-        let operands = pool
-            .operands
-            .iter()
-            .filter_map(|it| if let Value::Metadata(md) = it.value { Some((md, it.span)) } else { None });
-        let all =
-            pool.attachments.iter().map(|it| (it.node, it.node_span)).chain(operands).filter(|_| subprogram.is_some());
-        Locations {
-            subprogram,
-            nodes: all.filter_map(|(md, span)| Some((&pool[span], function.scope.node(md)?))).collect(),
+        let held = pool.nodes.iter().filter(|node| subprogram.is_some() && node.kind != NodeKind::Expression);
+        let held = held.map(|node| (&pool[node.span], function.scope.with(node))).collect();
+        Locations { subprogram, module: function.scope.module, held }
+    }
+
+    /// The node that is spelt so, unless it is an expression.
+    fn node(&self, spelt: &str) -> Option<Node<'a>> {
+        match spelt.strip_prefix('!')?.trim_start().parse() {
+            Ok(number) => self.module.node(number),
+            Err(_) => self.held.get(spelt).copied(),
         }
     }
 
@@ -51,10 +55,9 @@ impl<'a> Locations<'a> {
     /// Moves every location in `func`, which is called `name` from `call`, under a new subprogram. Returns that as an attachment.
     pub fn reroot(&self, draft: &mut Draft<'a>, func: FuncId, name: &str, call: Option<&str>) -> String {
         let Some((old, _)) = self.subprogram else { return String::new() };
-        let outermost =
-            std::iter::successors(call.and_then(|call| self.nodes.get(call).copied()), |at| at.child(Field::InlinedAt))
-                .take(1000)
-                .last();
+        let outermost = std::iter::successors(call.and_then(|call| self.node(call)), |at| at.child(Field::InlinedAt))
+            .take(1000)
+            .last();
         let line = outermost.and_then(|at| at.field(Field::Line)?.int()).unwrap_or(0);
         let field = |field: Field| {
             old.field(field).map_or_else(String::new, |value| format!(", {}: {}", field.name(), value.text()))
@@ -73,25 +76,35 @@ impl<'a> Locations<'a> {
 
         let mut copies = Copies { root, of: FxHashMap::default() };
         for inst in draft.locals(func).filter_map(Val::inst).collect::<Vec<_>>() {
-            for kind in [AttachmentKind::Dbg, AttachmentKind::Loop, AttachmentKind::AssignId] {
-                let Some(spelt) = draft.instr(inst).attachment(kind) else { continue };
-                let copy = self.nodes.get(spelt).copied().map_or(Some(root), |node| copies.node(draft.editor, node));
-                copy.into_iter().for_each(|copy| draft.instr_mut(inst).set_attachment(kind, Some(format!("!{copy}"))));
+            let instr = draft.instr(inst);
+            let attached = [AttachmentKind::Dbg, AttachmentKind::Loop, AttachmentKind::AssignId]
+                .map(|kind| Some((kind, self.node(instr.attachment(kind)?))));
+            // Of a record's operands, only the last belongs to the function, and the id of an assignment.
+            let operands = match instr.op {
+                Opcode::DbgAssign | Opcode::Call | Opcode::Invoke => 0..instr.operands().len(),
+                _ => instr.operands().len().saturating_sub(usize::from(instr.is_record()))..instr.operands().len(),
+            };
+            for (kind, node) in attached.into_iter().flatten() {
+                let copy = node.map_or(Some(root), |node| copies.node(draft.editor, node));
+                copy.into_iter().for_each(|copy| draft.instr_mut(inst).set_attachment(kind, Some(reference(copy))));
             }
-            for operand in 0..draft.instr(inst).operands().len() {
+            for operand in operands {
                 let at = Use { user: inst, operand };
                 let spelt =
                     draft.constant_text(draft.operand(at).value).filter(|_| draft.operand(at).ty == Ty::METADATA);
-                let node =
-                    spelt.and_then(|spelt| self.nodes.get(spelt).copied()).filter(|node| node.kind != NodeKind::Tuple);
+                let node = spelt.and_then(|spelt| self.node(spelt)).filter(|node| node.kind != NodeKind::Tuple);
                 if let Some(copy) = node.and_then(|node| copies.node(draft.editor, node)) {
-                    let copy = draft.constant(format!("!{copy}"));
+                    let copy = draft.constant(reference(copy));
                     draft.set_operand(at, copy);
                 }
             }
         }
         format!(" !dbg !{subprogram}")
     }
+}
+
+fn reference(number: u32) -> String {
+    ["!", itoa::Buffer::new().format(number)].concat()
 }
 
 /// The nodes that one new function has in the place of old ones.
@@ -103,12 +116,13 @@ struct Copies {
 impl Copies {
     /// `None` for a node that belongs to no function.
     fn node(&mut self, editor: &mut Editor, node: Node<'_>) -> Option<u32> {
-        if let Some(&known) = self.of.get(&std::ptr::from_ref(node.item)) {
+        if node.kind == NodeKind::Location {
+            return Some(self.location(editor, node));
+        } else if let Some(&known) = self.of.get(&std::ptr::from_ref(node.item)) {
             return Some(known);
         }
         let is_location = |node: &Node<'_>| node.kind == NodeKind::Location;
         let text = match node.kind {
-            NodeKind::Location => return Some(self.location(editor, node)),
             // An assignment's marker and its instruction must be in one function.
             NodeKind::AssignId => Vec::new(),
             // A loop's properties refer to themselves first, and then may give its first and last lines.
@@ -136,22 +150,24 @@ impl Copies {
 
     fn location(&mut self, editor: &mut Editor, innermost: Node<'_>) -> u32 {
         // Each link is numbered on the way out, which also ends a chain that goes in a circle.
-        let (mut chain, mut next) = (Vec::new(), Some(innermost));
-        while let Some(location) = next.filter(|location| !self.of.contains_key(&std::ptr::from_ref(location.item))) {
-            self.of.insert(location.item, editor.fresh_node());
-            chain.push(location);
-            next = location.child(Field::InlinedAt);
+        let mut number = |editor: &mut Editor, location: Node<'_>| match self.of.entry(location.item) {
+            Entry::Occupied(known) => (*known.get(), false),
+            Entry::Vacant(new) => (*new.insert(editor.fresh_node()), true),
+        };
+        let (first, mut is_new) = number(editor, innermost);
+        let (mut location, mut own) = (innermost, first);
+        while is_new {
+            let mut text = String::with_capacity(location.span.len() as usize + 32);
+            text.push_str(if location.distinct { "distinct !DILocation(" } else { "!DILocation(" });
+            for field in location.elements().filter(|field| field.name != Field::InlinedAt && field.value != Md::Null) {
+                text.extend([field.name.name(), ": ", field.text(), ", "]);
+            }
+            let next = location.child(Field::InlinedAt);
+            let outer = next.map_or((self.root, false), |next| number(editor, next));
+            text.extend(["inlinedAt: !", itoa::Buffer::new().format(outer.0), ")"]);
+            editor.define_node(own, text);
+            ((own, is_new), location) = (outer, next.unwrap_or(location));
         }
-        let number = |location: Node<'_>| self.of[&std::ptr::from_ref(location.item)];
-        for location in chain {
-            let fields = location.elements().filter(|field| field.name != Field::InlinedAt && field.value != Md::Null);
-            let fields: String = fields.map(|field| format!("{}: {}, ", field.name.name(), field.text())).collect();
-            let outer = location.child(Field::InlinedAt).map_or(self.root, number);
-            editor.define_node(
-                number(location),
-                format!("{}!DILocation({fields}inlinedAt: !{outer})", if location.distinct { "distinct " } else { "" }),
-            );
-        }
-        number(innermost)
+        first
     }
 }

@@ -181,10 +181,10 @@ impl<'a> Splitter<'a> {
         let poison = draft.poison();
         let mut outputs: Vec<_> = draft.locals(moving.func).filter_map(Val::inst).collect();
         outputs.retain(|&inst| {
-            let mut outside = draft.uses(Val::Inst(inst));
-            outside.retain(|&at| {
-                draft.func_of(Val::Inst(at.user)) == Some(FuncId::ORIGINAL) && draft.operand(at).role == Role::Value
-            });
+            let is_outside = |at: &Use| {
+                draft.func_of(Val::Inst(at.user)) == Some(FuncId::ORIGINAL) && draft.operand(*at).role == Role::Value
+            };
+            let outside: Vec<_> = draft.latest_uses(Val::Inst(inst)).filter(is_outside).collect();
             // A use that no path reaches need not be dominated, so it may be of a value that the loop never gives.
             let block = |draft: &Draft<'_>, at: Use| {
                 draft.incoming_block(at).and_then(Val::block).unwrap_or(draft.block_of(at.user))
@@ -368,16 +368,13 @@ fn fits_a_register(ty: Ty) -> bool {
 }
 
 fn replace_within(draft: &mut Draft<'_>, old: Val, new: Val, func: FuncId) {
-    for at in draft.uses(old) {
-        if draft.func_of(Val::Inst(at.user)) == Some(func) {
-            draft.set_operand(at, new);
-        }
-    }
+    let within: Vec<_> = draft.latest_uses(old).filter(|at| draft.func_of(Val::Inst(at.user)) == Some(func)).collect();
+    within.into_iter().for_each(|at| draft.set_operand(at, new));
 }
 
 /// The stack slot of a call to `llvm.lifetime.start` or `end`. Older releases let the marker name a cast of it.
 fn marked_slot(draft: &Draft<'_>, inst: InstId) -> Option<Val> {
-    draft.callee(inst).filter(|name| name.starts_with(b"llvm.lifetime.") && draft.instr(inst).op == Opcode::Call)?;
+    draft.callee(inst).filter(|name| name.starts_with(b"llvm.lifetime.") && draft.op(inst) == Opcode::Call)?;
     let source = |&value: &Val| {
         let instr = draft.instr(value.inst()?);
         matches!(instr.op, Opcode::BitCast | Opcode::GetElementPtr | Opcode::AddrSpaceCast)

@@ -2,7 +2,7 @@
 
 use irls_graph::LoopId;
 use irls_ir::{BlockId, InstId, Ty, Value};
-use irls_syntax::{Kind, Opcode, quote};
+use irls_syntax::{Class, Kind, Opcode, quote};
 
 use super::extract::Splitter;
 use crate::{
@@ -70,6 +70,9 @@ impl Splitter<'_> {
         let is_inside = |value: Val| value.inst().is_some_and(|inst| self.nest.contains(id, draft.block_of(inst)));
         let real_uses =
             |inst| draft.uses(Val::Inst(inst)).into_iter().filter(|&at| draft.operand(at).role == Role::Value);
+        if draft.op(inst).is(Class::RECORD) {
+            return Ok(());
+        }
         let instr = draft.instr(inst);
         let values = instr.operands().iter().filter(|operand| operand.role == Role::Value).map(|operand| operand.value);
         let entering = values.clone().filter(|&value| draft.constant_text(value).is_none() && !is_inside(value));
@@ -94,7 +97,7 @@ impl Splitter<'_> {
         let is_save = |value: Val| {
             value.inst().and_then(|inst| draft.callee(inst)).is_some_and(|name| name.starts_with(b"llvm.stacksave"))
         };
-        if BOUND_TO_FRAME.iter().any(|prefix| intrinsic.starts_with(prefix))
+        if (!intrinsic.is_empty() && BOUND_TO_FRAME.iter().any(|prefix| intrinsic.starts_with(prefix)))
             || (intrinsic.starts_with("stacksave") && !real_uses(inst).all(is_restore))
             || (intrinsic.starts_with("stackrestore")
                 && !values.clone().any(|value| is_inside(value) && is_save(value)))
@@ -139,6 +142,7 @@ fn is_passable(draft: &Draft<'_>, value: Val) -> bool {
     };
     let shape = || function.scope.module.shape(ty);
     ty == Ty::VOID
+        || ty.is_int()
         || !(is_swift_error
             || ty == Ty::X86_AMX
             || function.scope.module.context.is_token_like(ty)
