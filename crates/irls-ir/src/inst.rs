@@ -2,7 +2,7 @@
 
 use irls_syntax::{Class, Opcode, Span};
 
-use crate::{Attachment, Attr, BlockId, Id, List, Operand, Pool, Ty};
+use crate::{Attachment, AttachmentKind, Attr, BlockId, Id, List, Md, Operand, Pool, Ty, Value};
 
 /// Operands stand in the order of the text:
 ///
@@ -134,6 +134,21 @@ impl Pool {
         let operands = &self[inst.operands];
         let bundles = self.call(inst).map_or(&[][..], |call| &self[call.bundles]);
         bundles.iter().map(move |bundle| (bundle, &operands[bundle.first as usize..][..bundle.len as usize]))
+    }
+
+    /// An instruction's `!dbg` or a debug record's last operand, and where that stands.
+    #[inline]
+    pub fn location(&self, inst: &Inst) -> Option<(Md, Span)> {
+        match self[inst.operands].last().filter(|_| inst.is_record()) {
+            Some(last) => {
+                if let Value::Metadata(md) = last.value {
+                    Some((md, last.span))
+                } else {
+                    None
+                }
+            }
+            None => self.attachment(inst.attachments, AttachmentKind::Dbg).map(|dbg| (dbg.node, dbg.node_span)),
+        }
     }
 
     /// The value and the block of each entry of a phi; none for any other instruction.

@@ -37,8 +37,11 @@ impl<'a> Draft<'a> {
     }
 
     pub fn edges_into(&self, to: BlockId) -> Vec<Edge> {
-        let targets = self.uses(Val::Block(to)).into_iter().filter(|&at| self.operand(at).role == Role::Target);
-        targets.map(|at| Edge { from: self.block_of(at.user), to, at }).collect()
+        let by_terminators = self.latest_uses(Val::Block(to)).filter(|at| self.op(at.user).is_terminator());
+        let mut targets: Vec<_> = by_terminators.filter(|&at| self.operand(at).role == Role::Target).collect();
+        targets.sort_unstable();
+        targets.dedup();
+        targets.into_iter().map(|at| Edge { from: self.block_of(at.user), to, at }).collect()
     }
 
     /// Whether `edges`, which lead to one block, are all that do. It does not read all of the others.

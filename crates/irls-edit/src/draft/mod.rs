@@ -132,6 +132,8 @@ pub struct Draft<'a> {
     names: names::Names<'a>,
     /// Every use that a local has, and some that it no longer has: they are weeded out as they are read.
     uses: UseLists,
+    /// For each instruction, the node that is to be written in the place of its location.
+    locations: Locals<Option<u32>>,
     /// How many phi entries were copied with landing pads.
     pad_entries: usize,
     /// Whether anything may have changed.
@@ -159,6 +161,7 @@ impl<'a> Draft<'a> {
             insts: Chains::new(),
             names: names::Names::of(body),
             uses: UseLists::new(body),
+            locations: Locals::default(),
             pad_entries: 0,
             touched: false,
         };
@@ -276,6 +279,22 @@ impl<'a> Draft<'a> {
         self.instrs.op(inst)
     }
 
+    /// The original's form of an instruction that is still just that. Unlike [`instr`](Self::instr), it costs nothing.
+    pub(crate) fn unchanged(&self, inst: InstId) -> Option<&'a irls_ir::Inst> {
+        self.instrs.unchanged(inst)
+    }
+
+    /// Calls `each` with the position, the value and the role of every operand that is a local, also at no cost.
+    pub(crate) fn each_local(&self, inst: InstId, each: impl FnMut(usize, Val, Role)) {
+        self.instrs.each_local(inst, each);
+    }
+
+    /// Has an instruction's `!dbg`, or a record's location, written as `!number`. Until then it reads as it did.
+    pub(crate) fn relocate(&mut self, inst: InstId, number: u32) {
+        self.touched = true;
+        self.locations.set(Val::Inst(inst), Some(number));
+    }
+
     /// For its text and attachments. To put another instruction in its place, use [`replace`](Self::replace).
     pub fn instr_mut(&mut self, inst: InstId) -> &mut Instr<'a> {
         self.touched = true;
@@ -325,6 +344,7 @@ impl<'a> Draft<'a> {
         if (instr.ty == Ty::VOID) != (self.instrs[inst].ty == Ty::VOID) {
             self.set_naming(Val::Inst(inst), if instr.ty == Ty::VOID { Naming::None } else { Naming::Numbered });
         }
+        self.instrs.has_pads |= instr.op.is_pad();
         self.instrs[inst] = instr;
         self.note_uses(inst, 0);
     }
@@ -386,7 +406,10 @@ impl<'a> Draft<'a> {
 
     /// The instruction that makes a block one for handling exceptions.
     pub fn pad(&self, block: BlockId) -> Option<InstId> {
-        let first = self.insts(block).find(|&inst| self.op(inst) != Opcode::Phi && !self.op(inst).is(Class::RECORD));
+        let first = self
+            .insts(block)
+            .take_while(|_| self.instrs.has_pads)
+            .find(|&inst| self.op(inst) != Opcode::Phi && !self.op(inst).is(Class::RECORD));
         first.filter(|&first| self.op(first).is_pad())
     }
 }

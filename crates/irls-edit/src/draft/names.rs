@@ -186,7 +186,10 @@ impl<'a> Draft<'a> {
                 };
                 if self.original_name(local).as_ref() != Some(&name) {
                     let start = names.text.len();
-                    _ = write!(names.text, "%{name}");
+                    match name {
+                        Name::Number(number) => names.text.extend(["%", itoa::Buffer::new().format(number)]),
+                        name => _ = write!(names.text, "%{name}"),
+                    }
                     names.spans.set(local, (start..names.text.len()).into());
                 }
             }

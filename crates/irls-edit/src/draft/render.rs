@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use irls_graph::Graph;
-use irls_ir::{BlockId, Inst, InstId, Place};
+use irls_ir::{AttachmentKind, BlockId, Inst, InstId, Place};
 use irls_syntax::{ChunkKind, Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -305,16 +305,17 @@ impl<'d, 'a> Writer<'d, 'a> {
                 binding.is_written().then(|| Span::new(binding.span.end, text_start(&body.pool, &body.insts[inst])));
             self.output.write(equals.map_or(" = ", |equals| &self.old[equals]));
         }
+        let location = draft.locations.get(local).copied().flatten();
         match draft.instrs.unchanged(inst) {
-            Some(model) => self.unchanged(func, model)?,
-            None => self.changed(func, inst)?,
+            Some(model) => self.unchanged(func, model, location)?,
+            None => self.changed(func, inst, location)?,
         }
         self.output.write(trail);
         Ok(())
     }
 
     /// Writes the old text, but for the locals that are now spelt in another way.
-    fn unchanged(&mut self, func: FuncId, inst: &Inst) -> Result<(), Refusal> {
+    fn unchanged(&mut self, func: FuncId, inst: &Inst, location: Option<u32>) -> Result<(), Refusal> {
         let (old, pool) = (self.old, &self.draft.original.body.pool);
         let (mut done, mut result) = (text_start(pool, inst), Ok(()));
         each_operand(pool, inst, |operand, role| {
@@ -326,22 +327,42 @@ impl<'d, 'a> Writer<'d, 'a> {
                 (result, done) = (self.operand(func, local, role, ""), operand.span.end);
             }
         });
+        if let Some(number) = location
+            && let Some((_, span)) = pool.location(inst)
+        {
+            self.output.write(&old[Span::new(done, span.start)]);
+            self.node(number);
+            done = span.end;
+        }
         self.output.write(&old[Span::new(done, inst.span.end)]);
         result
     }
 
-    fn changed(&mut self, func: FuncId, inst: InstId) -> Result<(), Refusal> {
+    fn changed(&mut self, func: FuncId, inst: InstId, location: Option<u32>) -> Result<(), Refusal> {
         let (draft, instr) = (self.draft, self.draft.instr(inst));
-        for operand in &instr.operands {
+        for (operand, count) in instr.operands.iter().zip(1..) {
             self.output.write(&operand.before);
             match draft.constant_text(operand.value) {
+                _ if let Some(number) = location.filter(|_| instr.is_record() && count == instr.operands.len()) => {
+                    self.node(number)
+                }
                 Some(text) => self.output.write(if text == operand.spelling { operand.spelling } else { text }),
                 None => self.operand(func, operand.value, operand.role, operand.spelling)?,
             }
         }
-        let attachments = instr.attachments.iter().flat_map(|attachment| [&*attachment.before, &*attachment.node]);
-        std::iter::once(&*instr.tail).chain(attachments).for_each(|text| self.output.write(text));
+        self.output.write(&instr.tail);
+        for attachment in &instr.attachments {
+            self.output.write(&attachment.before);
+            match location.filter(|_| attachment.kind == AttachmentKind::Dbg) {
+                Some(number) => self.node(number),
+                None => self.output.write(&attachment.node),
+            }
+        }
         Ok(())
+    }
+
+    fn node(&mut self, number: u32) {
+        self.output.pending.extend(["!", itoa::Buffer::new().format(number)]);
     }
 
     fn operand(&mut self, func: FuncId, local: Val, role: Role, spelling: &str) -> Result<(), Refusal> {

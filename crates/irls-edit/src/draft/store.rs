@@ -18,6 +18,8 @@ pub(super) struct Instrs<'a> {
     body: &'a Body,
     slots: PrimaryMap<InstId, Slot<'a>>,
     pub constants: Constants<'a>,
+    /// Whether any is, or has been, one that opens a block for handling exceptions.
+    pub has_pads: bool,
 }
 
 #[derive(Default)]
@@ -29,7 +31,9 @@ struct Slot<'a> {
 
 impl<'a> Instrs<'a> {
     pub fn of(body: &'a Body) -> Instrs<'a> {
-        Instrs { body, slots: body.insts.keys().map(|_| Slot::default()).collect(), constants: Constants::default() }
+        let slots = body.insts.keys().map(|_| Slot::default()).collect();
+        let has_pads = body.insts.values().any(|inst| inst.op.is_pad());
+        Instrs { body, slots, constants: Constants::default(), has_pads }
     }
 
     pub fn len(&self) -> usize {
@@ -41,6 +45,7 @@ impl<'a> Instrs<'a> {
     }
 
     pub fn push(&mut self, instr: Instr<'a>) -> InstId {
+        self.has_pads |= instr.op.is_pad();
         self.slots.push(Slot { instr: Box::new(instr).into(), is_changed: true })
     }
 

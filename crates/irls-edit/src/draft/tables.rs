@@ -6,6 +6,7 @@ use irls_ir::Body;
 use super::{Use, Val};
 
 /// A table with a row for each argument, block and instruction.
+#[derive(Default)]
 pub(super) struct Locals<T>([Vec<T>; 3]);
 
 impl<T: Default> Locals<T> {

@@ -5,7 +5,7 @@
 
 use std::collections::hash_map::Entry;
 
-use irls_ir::{AttachmentKind, BlockId, Function, Md, Module, Node, Ty};
+use irls_ir::{Attachment, AttachmentKind, BlockId, Function, Inst, Md, Module, Node, Pool, Ty};
 use irls_syntax::{
     Name, Opcode,
     debug_info::{Field, NodeKind},
@@ -74,8 +74,13 @@ impl<'a> Locations<'a> {
         );
         draft.editor.define_node(root, format!("distinct !DILocation(line: {line}, scope: !{subprogram})"));
 
-        let mut copies = Copies { root, of: FxHashMap::default() };
+        let (mut copies, scope) = (Copies { root, of: FxHashMap::default() }, draft.original.scope);
         for inst in draft.locals(func).filter_map(Val::inst).collect::<Vec<_>>() {
+            if let Some(model) = draft.unchanged(inst).filter(|model| has_only_a_location(scope.pool, model)) {
+                let copy = |(md, _)| scope.node(md).map_or(Some(root), |node| copies.node(draft.editor, node));
+                scope.pool.location(model).and_then(copy).into_iter().for_each(|copy| draft.relocate(inst, copy));
+                continue;
+            }
             let instr = draft.instr(inst);
             let attached = [AttachmentKind::Dbg, AttachmentKind::Loop, AttachmentKind::AssignId]
                 .map(|kind| Some((kind, self.node(instr.attachment(kind)?))));
@@ -101,6 +106,13 @@ impl<'a> Locations<'a> {
         }
         format!(" !dbg !{subprogram}")
     }
+}
+
+/// Whether nothing else in an instruction or a record can belong to its function.
+fn has_only_a_location(pool: &Pool, inst: &Inst) -> bool {
+    let is_owned = |it: &Attachment| matches!(it.kind, AttachmentKind::Loop | AttachmentKind::AssignId);
+    let passes_metadata = pool.args(inst).iter().any(|arg| arg.ty == Ty::METADATA);
+    inst.op != Opcode::DbgAssign && !passes_metadata && !pool[inst.attachments].iter().any(is_owned)
 }
 
 fn reference(number: u32) -> String {

@@ -45,7 +45,7 @@ impl Exceptions {
             has_moved_a_pad: false,
         };
         for inst in draft.locals(FuncId::ORIGINAL).filter_map(Val::inst) {
-            let (op, ty) = (draft.instr(inst).op, queried(draft, inst));
+            let (op, ty) = (draft.op(inst), queried(draft, inst));
             found.funclets.extend((op.is_pad() && op != Opcode::LandingPad).then(|| draft.block_of(inst)));
             found.queries.extend(ty.map(|ty| (ty, inst)));
             found.resumes.extend((op == Opcode::Resume).then_some(inst));

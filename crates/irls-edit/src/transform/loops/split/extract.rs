@@ -286,27 +286,29 @@ impl<'a> Splitter<'a> {
 
     /// Gives the new function a parameter for each of the caller's values that it uses.
     fn inputs(&mut self, draft: &mut Draft<'a>, moving: &mut Move, entry: BlockId) {
-        let insts: Vec<_> = draft.locals(moving.func).filter_map(Val::inst).collect();
+        let mut foreign = Vec::new();
+        for user in draft.locals(moving.func).filter_map(Val::inst) {
+            draft.each_local(user, |operand, value, role| {
+                if draft.func_of(value) == Some(FuncId::ORIGINAL) {
+                    foreign.push((Use { user, operand }, value, role));
+                }
+            });
+        }
         let (mut params, mut debug) = (FxHashMap::default(), Vec::new());
         let top = draft.top(entry).unwrap_or(At::Start(entry));
-        for user in insts {
-            for operand in 0..draft.instr(user).operands().len() {
-                let at = Use { user, operand };
-                let (value, role) = (draft.operand(at).value, draft.operand(at).role);
-                if draft.func_of(value) != Some(FuncId::ORIGINAL) {
-                    continue;
-                }
-                if role == Role::Debug {
-                    debug.push(at);
-                } else if let Some(slot) = value.inst().filter(|slot| self.slots.remove(slot)) {
-                    draft.move_inst(slot, top);
-                } else {
-                    let param = *params.entry(value).or_insert_with(|| {
-                        moving.args.push(value);
-                        Val::Arg(draft.add_arg(moving.func, draft.ty(value), "", draft.naming(value).clone()))
-                    });
-                    draft.set_operand(at, param);
-                }
+        for (at, value, role) in foreign {
+            if draft.func_of(value) != Some(FuncId::ORIGINAL) {
+                continue;
+            } else if role == Role::Debug {
+                debug.push(at);
+            } else if let Some(slot) = value.inst().filter(|slot| self.slots.remove(slot)) {
+                draft.move_inst(slot, top);
+            } else {
+                let param = *params.entry(value).or_insert_with(|| {
+                    moving.args.push(value);
+                    Val::Arg(draft.add_arg(moving.func, draft.ty(value), "", draft.naming(value).clone()))
+                });
+                draft.set_operand(at, param);
             }
         }
         for at in debug {

@@ -70,16 +70,19 @@ impl Splitter<'_> {
         let is_inside = |value: Val| value.inst().is_some_and(|inst| self.nest.contains(id, draft.block_of(inst)));
         let real_uses =
             |inst| draft.uses(Val::Inst(inst)).into_iter().filter(|&at| draft.operand(at).role == Role::Value);
-        if draft.op(inst).is(Class::RECORD) {
+        let (op, mut entering) = (draft.op(inst), None);
+        if op.is(Class::RECORD) {
             return Ok(());
         }
-        let instr = draft.instr(inst);
-        let values = instr.operands().iter().filter(|operand| operand.role == Role::Value).map(|operand| operand.value);
-        let entering = values.clone().filter(|&value| draft.constant_text(value).is_none() && !is_inside(value));
-        let is_carried = self.acyclic && instr.op == Opcode::Phi && draft.block_of(inst) == self.nest.header(id);
+        draft.each_local(inst, |_, value, role| {
+            if entering.is_none() && role == Role::Value && !is_passable(draft, value) && !is_inside(value) {
+                entering = Some(value);
+            }
+        });
+        let is_carried = self.acyclic && op == Opcode::Phi && draft.block_of(inst) == self.nest.header(id);
         let leaving = Some(Val::Inst(inst)).filter(|_| !is_passable(draft, Val::Inst(inst)));
         let leaving = leaving.filter(|_| is_carried || real_uses(inst).any(|at| !is_inside(Val::Inst(at.user))));
-        if let Some(value) = entering.filter(|&value| !is_passable(draft, value)).chain(leaving).next() {
+        if let Some(value) = entering.or(leaving) {
             refuse!(
                 "{} cannot be passed between functions: it is a token, or is bound to its function",
                 draft.describe(value)
@@ -100,12 +103,12 @@ impl Splitter<'_> {
         if (!intrinsic.is_empty() && BOUND_TO_FRAME.iter().any(|prefix| intrinsic.starts_with(prefix)))
             || (intrinsic.starts_with("stacksave") && !real_uses(inst).all(is_restore))
             || (intrinsic.starts_with("stackrestore")
-                && !values.clone().any(|value| is_inside(value) && is_save(value)))
+                && !draft.instr(inst).operands().iter().any(|it| is_inside(it.value) && is_save(it.value)))
         {
             refuse!("the loop calls {}, which depends on its function's frame", quote(&format!("llvm.{intrinsic}")));
         }
         // The slot dies when the new function returns, so its address must go nowhere but to loads and stores in the loop.
-        let mut addresses = Vec::from_iter((instr.op == Opcode::Alloca).then_some(inst));
+        let mut addresses = Vec::from_iter((op == Opcode::Alloca).then_some(inst));
         while let Some(address) = addresses.pop() {
             for at in real_uses(address) {
                 let user = draft.instr(at.user);
@@ -130,6 +133,9 @@ impl Splitter<'_> {
 /// Whether a local can be an argument, and be kept in memory.
 fn is_passable(draft: &Draft<'_>, value: Val) -> bool {
     let (function, ty) = (draft.original, draft.ty(value));
+    if ty == Ty::VOID || ty.is_int() {
+        return true;
+    }
     let is_swift_error = match draft.original_value(value) {
         Some(Value::Inst(inst)) => {
             function.body.insts[inst].op == Opcode::Alloca
@@ -140,12 +146,10 @@ fn is_passable(draft: &Draft<'_>, value: Val) -> bool {
         }
         _ => false,
     };
-    let shape = || function.scope.module.shape(ty);
-    ty == Ty::VOID
-        || ty.is_int()
-        || !(is_swift_error
-            || ty == Ty::X86_AMX
-            || function.scope.module.context.is_token_like(ty)
-            || shape().is_unsized()
-            || shape().not_local)
+    let shape = function.scope.module.shape(ty);
+    !(is_swift_error
+        || ty == Ty::X86_AMX
+        || function.scope.module.context.is_token_like(ty)
+        || shape.is_unsized()
+        || shape.not_local)
 }
