@@ -15,8 +15,9 @@ pub struct Editor {
     edits: Vec<(u32, TextEdit)>,
     /// New entities, which go at the end, where every type is defined.
     entities: Vec<String>,
-    /// New metadata definitions, by number.
-    nodes: Vec<(u32, String)>,
+    /// New metadata definitions: the number of each, and where its line is in `node_lines`.
+    nodes: Vec<(u32, Span)>,
+    node_lines: String,
     /// The names given out by `fresh_global` and `declare`, in order and as a set.
     globals: (Vec<Symbol>, FxHashSet<Symbol>),
     /// The last number that `fresh_global` put after each base.
@@ -40,6 +41,7 @@ impl Editor {
             edits: Vec::new(),
             entities: Vec::new(),
             nodes: Vec::new(),
+            node_lines: String::new(),
             globals: Default::default(),
             suffixes: FxHashMap::default(),
             next_node: None,
@@ -177,16 +179,15 @@ impl Editor {
 
     /// A metadata number that nothing has. Define it with [`define_node`](Self::define_node).
     pub fn fresh_node(&mut self) -> u32 {
-        let module = &self.source.module;
-        let next = self.next_node.get_or_insert_with(|| {
-            module.all(|items| &items.metadata).map(|def| def.number.saturating_add(1)).max().unwrap_or(0)
-        });
+        let next = self.next_node.get_or_insert(self.source.module.free_node_number());
         std::mem::replace(next, next.saturating_add(1))
     }
 
     /// Adds `!number = node`.
-    pub fn define_node(&mut self, number: u32, node: impl Into<String>) {
-        self.nodes.push((number, node.into()));
+    pub fn define_node(&mut self, number: u32, node: impl AsRef<str>) {
+        let (start, newline) = (self.node_lines.len(), self.newline());
+        self.node_lines.extend(["!", itoa::Buffer::new().format(number), " = ", node.as_ref(), newline]);
+        self.nodes.push((number, (start..self.node_lines.len()).into()));
     }
 
     /// Each `blockaddress` of a block of the function of this name: the label, and where it stands.
@@ -231,10 +232,8 @@ impl Editor {
     pub fn finish(mut self) -> Change {
         let newline = self.newline();
         self.nodes.sort();
-        let mut added = String::with_capacity(self.nodes.iter().map(|(_, node)| node.len() + 16).sum());
-        for (number, node) in &self.nodes {
-            added.extend(["!", itoa::Buffer::new().format(*number), " = ", node, newline]);
-        }
+        let mut added = String::with_capacity(self.node_lines.len());
+        added.extend(self.nodes.iter().map(|(_, line)| &self.node_lines[line.range()]));
         let entities = self.entities.iter().map(|entity| format!("{newline}{entity}{newline}"));
         let group = |(attributes, index): (&String, u32)| {
             format!("{newline}attributes #{} = {{ {attributes} }}{newline}", self.first_group() + index)

@@ -1,5 +1,7 @@
 //! Changes to text, which is what every fix, transform and the formatter yields.
 
+use std::borrow::Cow;
+
 use irls_syntax::Span;
 
 /// Puts `text` in the place of `span`.
@@ -31,20 +33,26 @@ impl TextEdit {
 /// Adds an edit that follows all of `edits` in the text. Once they are very many, as when a large function is renumbered, it is
 /// joined to the last if that is near: each costs an editor far more than its text does. `old` gives the text between the two.
 #[inline]
-pub fn push_joined<'a>(edits: &mut Vec<TextEdit>, span: Span, text: &str, old: impl FnOnce(Span) -> Option<&'a str>) {
+pub fn push_joined<'a>(
+    edits: &mut Vec<TextEdit>,
+    span: Span,
+    text: Cow<'_, str>,
+    old: impl FnOnce(Span) -> Option<&'a str>,
+) {
     const MOST_APART: usize = 1000;
     const LONGEST_GAP: u32 = 500;
     /// Some editors narrow an edit down to what it changes, unless it is much longer.
     const LONGEST_JOINED: usize = 16 << 10;
     if edits.len() > MOST_APART
         && let Some(last) = edits.last_mut().filter(|last| last.text.len() < LONGEST_JOINED)
+        && text.len() < LONGEST_JOINED
         && (last.span.end..=last.span.end + LONGEST_GAP).contains(&span.start)
         // Anything but ASCII may have been changed on its way from the editor.
         && let Some(gap) = old(Span::new(last.span.end, span.start)).filter(|gap| gap.is_ascii())
     {
         last.span.end = span.end;
         last.text.push_str(gap);
-        last.text.push_str(text);
+        last.text.push_str(&text);
     } else {
         edits.push(TextEdit::replace(span, text));
     }
@@ -90,7 +98,7 @@ mod tests {
         let text = "a,\r\n".repeat(3000) + "é" + &"a,".repeat(10);
         let mut edits = Vec::new();
         for (at, _) in text.match_indices('a') {
-            push_joined(&mut edits, (at..at + 1).into(), "bb", |gap| Some(&text[gap.range()]));
+            push_joined(&mut edits, (at..at + 1).into(), "bb".into(), |gap| Some(&text[gap.range()]));
         }
         assert_eq!((edits.len(), apply(&text, &edits)), (1002, text.replace('a', "bb")));
     }

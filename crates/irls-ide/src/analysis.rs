@@ -78,13 +78,13 @@ impl View {
     }
 
     /// Edits with the same effect as `edits`, which are in order, and fewer if those are very many.
-    pub fn joined(&self, edits: &[TextEdit]) -> Vec<TextEdit> {
+    pub fn joined(&self, edits: Vec<TextEdit>) -> Vec<TextEdit> {
         let old = |gap: Span| {
             let chunk = &self.chunks()[self.chunk_at(gap.start)];
             chunk.text.text.get((gap.start - chunk.offset) as usize..(gap.end - chunk.offset) as usize)
         };
         let mut joined = Vec::new();
-        edits.iter().for_each(|edit| push_joined(&mut joined, edit.span, &edit.text, old));
+        edits.into_iter().for_each(|edit| push_joined(&mut joined, edit.span, edit.text.into(), old));
         joined
     }
 

@@ -46,6 +46,8 @@ pub struct Module {
 struct MetadataIndex {
     dense: Vec<Slot>,
     sparse: FxHashMap<u32, Slot>,
+    /// One more than the highest number.
+    end: u32,
 }
 
 const NO_SLOT: Slot = Slot { chunk: u32::MAX, index: 0 };
@@ -57,6 +59,7 @@ impl MetadataIndex {
     }
 
     fn insert(&mut self, number: u32, slot: Slot) {
+        self.end = self.end.max(number.saturating_add(1));
         let known = self.dense.get_mut(number as usize).unwrap_or_else(|| self.sparse.entry(number).or_insert(NO_SLOT));
         if *known == NO_SLOT {
             *known = slot;
@@ -219,6 +222,11 @@ impl Module {
     #[inline]
     pub fn node(&self, number: u32) -> Option<Node<'_>> {
         self.metadata.get(number).map(|slot| self.at(slot, |items| &items.pool.nodes))
+    }
+
+    /// The first number past that of every node.
+    pub fn free_node_number(&self) -> u32 {
+        self.metadata.end
     }
 
     /// Each definition of a named list, such as `llvm.ident`.

@@ -106,7 +106,7 @@ impl Cx {
     }
 
     pub fn edits(&self, edits: Vec<irls_ide::TextEdit>) -> Vec<TextEdit> {
-        let edits = self.view.joined(&edits);
+        let edits = self.view.joined(edits);
         let ranges: Vec<_> = self.ranges(edits.iter().map(|edit| edit.span)).collect();
         ranges.into_iter().zip(edits).map(|(range, edit)| TextEdit::new(range, edit.text)).collect()
     }

@@ -75,7 +75,11 @@ pub(crate) fn write(output: &mut impl Write, message: &Outgoing) -> io::Result<(
         Outgoing::Notification(method, params) => (open(format!(r#""method":"{method}","params""#)), params, "}"),
     };
     let head = format!("Content-Length: {}\r\n\r\n{head}", head.len() + value.len() + tail.len());
-    output.write_all(&[head.as_bytes(), value, tail.as_bytes()].concat())?;
+    // One write wakes the client once, but is not worth a copy of a long result.
+    match [head.as_bytes(), value, tail.as_bytes()] {
+        parts if value.len() < 64 << 10 => output.write_all(&parts.concat())?,
+        parts => parts.iter().try_for_each(|part| output.write_all(part))?,
+    }
     output.flush()
 }
 

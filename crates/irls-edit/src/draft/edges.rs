@@ -27,18 +27,22 @@ pub struct Edge {
 
 impl<'a> Draft<'a> {
     pub fn edges_from(&self, from: BlockId) -> impl Iterator<Item = Edge> + Clone {
-        self.terminator(from).into_iter().flat_map(move |user| {
-            let targets =
-                self.instr(user).operands.iter().enumerate().filter(|(_, operand)| operand.role == Role::Target);
-            targets.filter_map(move |(operand, target)| {
-                Some(Edge { from, to: target.value.block()?, at: Use { user, operand } })
-            })
-        })
+        let mut edges = Vec::new();
+        if let Some(user) = self.terminator(from) {
+            self.instrs.each_local(user, |operand, value, role| {
+                let to = value.block().filter(|_| role == Role::Target);
+                edges.extend(to.map(|to| Edge { from, to, at: Use { user, operand } }));
+            });
+        }
+        edges.into_iter()
     }
 
     pub fn edges_into(&self, to: BlockId) -> Vec<Edge> {
+        // Only a terminator that passes metadata can name a block in another role.
+        let is_plain = |at: &Use| self.unchanged(at.user).is_some_and(|inst| inst.call.is_none());
+        let is_target = |at: &Use| is_plain(at) || self.operand(*at).role == Role::Target;
         let by_terminators = self.latest_uses(Val::Block(to)).filter(|at| self.op(at.user).is_terminator());
-        let mut targets: Vec<_> = by_terminators.filter(|&at| self.operand(at).role == Role::Target).collect();
+        let mut targets: Vec<_> = by_terminators.filter(is_target).collect();
         targets.sort_unstable();
         targets.dedup();
         targets.into_iter().map(|at| Edge { from: self.block_of(at.user), to, at }).collect()

@@ -42,7 +42,13 @@ impl<'a> Output<'a> {
 
     fn replace(&mut self, span: Span) {
         if self.old[span] != self.pending {
-            push_joined(&mut self.edits, span, &self.pending, |gap| Some(&self.old[gap]));
+            // A long text is handed over, and a short one leaves its buffer for the next.
+            let text = if self.pending.len() > 4096 {
+                std::mem::take(&mut self.pending).into()
+            } else {
+                self.pending.as_str().into()
+            };
+            push_joined(&mut self.edits, span, text, |gap| Some(&self.old[gap]));
         }
         self.pending.clear();
     }

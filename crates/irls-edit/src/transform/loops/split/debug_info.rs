@@ -74,7 +74,8 @@ impl<'a> Locations<'a> {
         );
         draft.editor.define_node(root, format!("distinct !DILocation(line: {line}, scope: !{subprogram})"));
 
-        let (mut copies, scope) = (Copies { root, of: FxHashMap::default() }, draft.original.scope);
+        let (mut copies, scope) =
+            (Copies { root, of: FxHashMap::default(), text: String::new() }, draft.original.scope);
         for inst in draft.locals(func).filter_map(Val::inst).collect::<Vec<_>>() {
             if let Some(model) = draft.unchanged(inst).filter(|model| has_only_a_location(scope.pool, model)) {
                 let copy = |(md, _)| scope.node(md).map_or(Some(root), |node| copies.node(draft.editor, node));
@@ -123,6 +124,8 @@ fn reference(number: u32) -> String {
 struct Copies {
     root: u32,
     of: FxHashMap<*const irls_ir::MdNode, u32>,
+    /// A buffer for each copy in turn.
+    text: String,
 }
 
 impl Copies {
@@ -167,9 +170,9 @@ impl Copies {
             Entry::Vacant(new) => (*new.insert(editor.fresh_node()), true),
         };
         let (first, mut is_new) = number(editor, innermost);
-        let (mut location, mut own) = (innermost, first);
+        let (mut location, mut own, text) = (innermost, first, &mut self.text);
         while is_new {
-            let mut text = String::with_capacity(location.span.len() as usize + 32);
+            text.clear();
             text.push_str(if location.distinct { "distinct !DILocation(" } else { "!DILocation(" });
             for field in location.elements().filter(|field| field.name != Field::InlinedAt && field.value != Md::Null) {
                 text.extend([field.name.name(), ": ", field.text(), ", "]);
@@ -177,7 +180,7 @@ impl Copies {
             let next = location.child(Field::InlinedAt);
             let outer = next.map_or((self.root, false), |next| number(editor, next));
             text.extend(["inlinedAt: !", itoa::Buffer::new().format(outer.0), ")"]);
-            editor.define_node(own, text);
+            editor.define_node(own, &text);
             ((own, is_new), location) = (outer, next.unwrap_or(location));
         }
         first
