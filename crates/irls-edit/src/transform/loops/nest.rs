@@ -20,6 +20,7 @@ pub(super) struct Nest {
     added: FxHashMap<BlockId, (Option<LoopId>, Node)>,
     /// The blocks that each loop has now, as far as they are its own or were left to it by an inner loop.
     blocks: FxHashMap<LoopId, Vec<BlockId>>,
+    has_unreachable: bool,
 }
 
 impl Nest {
@@ -33,7 +34,8 @@ impl Nest {
         for node in flow.graph.nodes() {
             loops.innermost(node).into_iter().for_each(|id| blocks.entry(id).or_default().push(flow.block(node)));
         }
-        Ok(Nest { flow, added: FxHashMap::default(), blocks })
+        let has_unreachable = flow.graph.nodes().any(|node| !flow.dominators.is_reachable(node));
+        Ok(Nest { flow, added: FxHashMap::default(), blocks, has_unreachable })
     }
 
     pub fn loops(&self) -> &Loops<Node> {
@@ -111,6 +113,14 @@ impl Nest {
     /// The edges into a loop's header: those from outside, then the back edges.
     pub fn edges_into(&self, draft: &Draft<'_>, id: LoopId) -> (Vec<Edge>, Vec<Edge>) {
         draft.edges_into(self.header(id)).into_iter().partition(|edge| !self.contains(id, edge.from))
+    }
+
+    /// The edges from outside a loop to `block`, which is in it. Only an unreachable block can enter past the header.
+    pub fn entering(&self, draft: &Draft<'_>, id: LoopId, block: BlockId) -> Vec<Edge> {
+        let mut edges =
+            if self.has_unreachable || block == self.header(id) { draft.edges_into(block) } else { Vec::new() };
+        edges.retain(|edge| !self.contains(id, edge.from));
+        edges
     }
 
     /// The edges that leave a loop, grouped by where they go, in the order that those are first met.

@@ -131,9 +131,10 @@ impl<'a> Splitter<'a> {
         name: &str,
     ) -> Result<BlockId, Refusal> {
         let (header, poison) = (self.nest.header(id), draft.poison());
-        // Only an unreachable block can enter past the header, so it may as well go there.
-        let sides = blocks.iter().filter(|&&block| block != header).flat_map(|&block| draft.edges_into(block));
-        for edge in sides.filter(|edge| !self.nest.contains(id, edge.from)).collect::<Vec<Edge>>() {
+        // What enters past the header never runs, so it may as well go there.
+        let sides =
+            blocks.iter().filter(|&&block| block != header).flat_map(|&block| self.nest.entering(draft, id, block));
+        for edge in sides.collect::<Vec<Edge>>() {
             draft.redirect(edge, header);
             let earlier = draft.entries(edge.from, header);
             for phi in draft.phis(header) {

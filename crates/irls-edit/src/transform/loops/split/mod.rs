@@ -15,6 +15,7 @@ mod obstacles;
 mod tests;
 
 use extract::Splitter;
+use irls_graph::irreducible_regions;
 use irls_syntax::Opcode;
 
 use super::{loop_at, make_reducible::make_reducible, nest::Nest};
@@ -62,9 +63,12 @@ fn run(draft: &mut Draft<'_>, task: &mut Task<'_>) -> Result<(), Refusal> {
     }
     if acyclic {
         remove_unreachable(draft, task);
-        make_reducible(draft)?;
     }
-    let nest = Nest::of(draft)?;
+    let mut nest = Nest::of(draft)?;
+    if acyclic && !irreducible_regions(&nest.flow.graph, &nest.flow.dominators, nest.loops()).is_empty() {
+        make_reducible(draft)?;
+        nest = Nest::of(draft)?;
+    }
     let chosen = if acyclic { nest.inner_first() } else { nest.chosen(draft, task)? };
     let mut funcs = vec![FuncId::ORIGINAL];
     if !chosen.is_empty() {

@@ -51,7 +51,7 @@ impl Splitter<'_> {
         }
         for &block in &blocks {
             draft.ensure_removable(block)?;
-            for edge in draft.edges_into(block).into_iter().filter(|edge| !self.nest.contains(id, edge.from)) {
+            for edge in self.nest.entering(draft, id, block) {
                 draft.ensure_splittable(edge)?;
             }
             for edge in draft.edges_from(block) {
